@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.22)
+project(celm VERSION 0.1.0 DESCRIPTION "Convolutional extreme learning machines" LANGUAGES CXX)
+
+option(CELM_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(CELM_BUILD_BENCH "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(CELM_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
+option(CELM_BUILD_COMMAND "Build the celm command" ${PROJECT_IS_TOP_LEVEL})
+option(CELM_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
+option(CELM_OPTIMISE "Optimise the library whatever the build type" ON)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+include(GNUInstallDirs)
+include(cmake/dependencies.cmake)
+
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${CELM_WARNINGS_AS_ERRORS}>:-Werror>)
+add_subdirectory(src)
+include(cmake/package.cmake)
+
+if(CELM_BUILD_EXAMPLES)
+  add_subdirectory(examples)
+endif()
+if(CELM_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(CELM_BUILD_BENCH)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include <celm/core/types.hpp>
+
+namespace celm {
+
+/// The bytes that this process can still take: the least of free memory, its container's limit and its own.
+Index available_memory();
+
+/// A byte count for people: "1.2 GB".
+std::string format_bytes(double bytes);
+
+namespace detail {
+
+enum class Fill { zeros, nothing };
+
+struct ReleaseBytes {
+  Index size;
+  void operator()(void* bytes) const noexcept;
+};
+using Bytes = std::unique_ptr<void, ReleaseBytes>;
+
+/// Aligned to a cache line; large blocks sit on huge pages. Compiled, so that the application's flags cannot
+/// change how a tensor is allocated or freed.
+Bytes allocate(Index size, Fill fill);
+
+}  // namespace detail
+}  // namespace celm

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <any>
+#include <functional>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <celm/core/record.hpp>
+
+namespace celm {
+
+/// The layers, filter banks and models that a file or a command may name.
+/// Copy `builtin_registry()` and add your own with `Layer::enrol` and `FilterBank::enrol`.
+class Registry {
+ public:
+  template <class Part>
+  using Factory = std::function<Part(const Record&, const Registry&)>;
+
+  template <class Part>
+  void add(std::string_view type, Factory<Part> factory) {
+    factories_[{std::string{Part::kind}, std::string{type}}] = std::move(factory);
+  }
+
+  /// The type names of one kind, in alphabetical order.
+  template <class Part>
+  std::vector<std::string> types() const {
+    std::vector<std::string> names;
+    for (const auto& entry : factories_) {
+      if (entry.first.first == Part::kind) names.push_back(entry.first.second);
+    }
+    return names;
+  }
+
+  template <class Part>
+  Part restore(const Record& record) const {
+    const auto found = factories_.find({std::string{Part::kind}, record.type});
+    if (found == factories_.end()) {
+      throw UsageError("there is no ", Part::kind, " called '", record.type, "'; there are ", join(types<Part>()));
+    }
+    return std::any_cast<const Factory<Part>&>(found->second)(record, *this);
+  }
+
+ private:
+  std::map<std::pair<std::string, std::string>, std::any> factories_;  // by kind and type
+};
+
+/// Every layer, filter bank and model that celm ships.
+const Registry& builtin_registry();
+
+}  // namespace celm

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <span>
+
+#include <celm/core/eigen.hpp>
+#include <celm/data/source.hpp>
+
+namespace celm {
+
+/// Turns scores into probabilities, in place: softmax(sharpness * scores).
+template <Scalar T>
+void softmax(std::span<T> scores, double sharpness) {
+  auto values = map(scores);
+  values = (static_cast<T>(sharpness) * (values - values.maxCoeff())).exp();
+  values /= values.sum();
+}
+
+/// The sharpness of the softmax that best explains held-out labels, and its mean log loss.
+struct Calibration {
+  double sharpness = 1;
+  double loss = std::numeric_limits<double>::infinity();
+};
+
+/// Newton's method on the log loss, which is convex in the sharpness. As in Platt scaling, 1 / (n + 2) of each
+/// label is spread over all classes, so that the answer is finite when every sample is right.
+inline Calibration calibrate(ConstView<double> scores, Indices labels, std::span<const double> weights) {
+  constexpr double max_sharpness = 1000;
+  const double doubt = 1 / static_cast<double>(scores.rows + 2);
+  const double total = map(weights).sum();
+
+  Tensor<double> gaps(scores.rows, scores.cols);  // score - the best score
+  double target = 0;                              // the mean gap of the true class
+  for (Index i = 0; i < scores.rows; ++i) {
+    auto gap = map(gaps.view().row(i));
+    gap = map(scores.row(i)) - map(scores.row(i)).maxCoeff();
+    target += weights[i] / total * ((1 - doubt) * gap[labels[i]] + doubt * gap.mean());
+  }
+  if (!std::isfinite(target)) return {};
+
+  Tensor<double> odds(scores.rows, scores.cols);
+  Calibration result{.sharpness = 8};
+  for (int step = 0; step < 30; ++step) {
+    map(odds.values()) = (result.sharpness * map(gaps.values())).exp();
+    result.loss = -result.sharpness * target;
+    double slope = -target;
+    double curvature = std::numeric_limits<double>::min();
+    for (Index i = 0; i < scores.rows; ++i) {
+      const auto gap = map(gaps.view().row(i));
+      const auto odd = map(odds.view().row(i));
+      const double sum = odd.sum();
+      const double mean = (odd * gap).sum() / sum;
+      result.loss += weights[i] / total * std::log(sum);
+      slope += weights[i] / total * mean;
+      curvature += weights[i] / total * (odd * (gap - mean).square()).sum() / sum;
+    }
+    const double now = result.sharpness;
+    const double next = std::min(std::clamp(now - slope / curvature, now / 2, now * 2), max_sharpness);
+    if (std::abs(next - now) < 1e-3 * now) break;
+    result.sharpness = next;
+  }
+  return result;
+}
+
+}  // namespace celm

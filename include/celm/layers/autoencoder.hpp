@@ -1,0 +1,79 @@
+#pragma once
+
+#include <utility>
+
+#include <celm/data/sampling.hpp>
+#include <celm/layers/layer.hpp>
+#include <celm/solvers/autoencoder.hpp>
+
+namespace celm {
+
+/// An ELM autoencoder (see `AutoencoderProblem`). As a layer it gives the code g(code_gain X B^T), which is linear
+/// when it is as wide as the input.
+struct Autoencoder {
+  static constexpr std::string_view name = "autoencoder";
+
+  Index hidden = 256;
+  Activation activation = Activation::sigmoid;
+  double gain = 1;
+  double code_gain = 1;
+  double lambda = 1;
+  Index samples = 0;
+  bool reconstructs = true;
+  Weights encoder{};
+  Weights hidden_weights{};
+  Weights hidden_bias{};
+  Weights decoder{};
+
+  void fields(Fields& list) {
+    list.option("hidden", hidden, {1, 1e6}, "length of the code");
+    list.option("activation", activation, "of the hidden nodes and of the code");
+    list.option("gain", gain, {1e-6, 1e6}, "scales the random hidden nodes' input");
+    list.option("code_gain", code_gain, {1e-6, 1e6}, "scales the code before its activation");
+    list.option("lambda", lambda, {0, 1e12}, "ridge penalty of the decoder");
+    list.option("samples", samples, {0, 1e9}, "most random samples to learn from; 0 for all");
+    list.option("reconstructs", reconstructs, "keep the weights that only `reconstruct` needs");
+    list.state("encoder", encoder);
+    list.state("hidden_weights", hidden_weights);
+    list.state("hidden_bias", hidden_bias);
+    list.state("decoder", decoder);
+  }
+
+  Shape output_shape(const Shape& /*input*/) const { return {hidden}; }
+
+  /// Labels are not read.
+  void fit(const Dataset& input, const Context& context = {}) {
+    to_record(*this);
+    const Source chosen =
+        input.samples.subset(random_indices(input.size(), samples > 0 ? samples : input.size(), context.random()));
+    const AutoencoderFit fit = fit_autoencoder({chosen, hidden, activation, gain, lambda}, context.part(0));
+    auto code = Tensor<double>::from_transposed(fit.decoder.weights.as<double>().view());
+    map(code) *= code_gain;
+    encoder = context.keep(std::move(code));
+    if (reconstructs) {
+      hidden_weights = fit.hidden.weights;
+      hidden_bias = fit.hidden.bias;
+      decoder = fit.decoder.weights;
+    }
+  }
+
+  template <Scalar T>
+  void apply(Batch<const T> in, Batch<T> out) const {
+    Affine{encoder, {}, in.shape.size() == hidden ? Activation::identity : activation}.apply(in, out);
+  }
+
+  template <Scalar T = float>
+  Tensor<T> encode(const Source& input) const {
+    return input.through(*this).template gather<T>();
+  }
+
+  /// HB, in the shape of the input.
+  template <Scalar T = float>
+  Tensor<T> reconstruct(const Source& input) const {
+    if (!reconstructs) throw UsageError("autoencoder: set reconstructs=true before fitting, to reconstruct");
+    const Source nodes = input.through(Affine{hidden_weights, hidden_bias, activation});
+    return nodes.through(Affine{decoder}).gather<T>().reshaped(input.shape().times(input.size()));
+  }
+};
+
+}  // namespace celm

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include <celm/layers/sequential.hpp>
+#include <celm/solvers/affine.hpp>
+
+namespace celm {
+
+/// All that prediction needs, and what a model file holds. docs/files.md gives the file's layout.
+struct TrainedModel {
+  /// The format version that this library writes. It reads this one and all earlier ones.
+  static constexpr int format_version = 1;
+
+  std::string architecture{};  ///< the named model that it came from, or "custom"
+  Shape input{};
+  std::vector<std::string> classes{};
+  Layer layers = Sequential{};
+  Affine head{};
+  double lambda = 0;
+  double sharpness = 8;  ///< of the softmax; this value, typical of calibrated fits, stands in where there was none
+
+  /// Replaces the file in one step, so that a failure leaves the old one whole.
+  void save(const std::filesystem::path& path) const;
+
+  /// Checks the checksum, and that the layers and weights fit together. Errors name the file.
+  static TrainedModel load(const std::filesystem::path& path, const Registry& registry = builtin_registry());
+};
+
+/// Throws now if `save` could not write there later.
+void require_writable(const std::filesystem::path& path);
+
+}  // namespace celm

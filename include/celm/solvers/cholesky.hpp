@@ -1,0 +1,96 @@
+#pragma once
+
+#include <iomanip>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <celm/backend/plain_block.hpp>
+#include <celm/solvers/dual.hpp>
+#include <celm/solvers/lambda_path.hpp>
+#include <celm/solvers/primal.hpp>
+#include <celm/solvers/validation.hpp>
+
+namespace celm {
+
+/// What came of a ridge fit in one precision.
+struct Attempt {
+  std::optional<Affine> head{};  ///< missing if the precision was too low
+  std::optional<Validation> validation{};
+  bool needs_double = false;  ///< whether float32 would fail too
+  std::string failure{};
+};
+
+namespace detail {
+
+/// Fits all but the last rows for a grid of lambdas and scores those rows, on their unrounded features. The grid
+/// moves on while the choice is at its edge. Empty if a factorisation breaks down.
+template <class Form>
+std::optional<Validation> search_lambda(Form& form, const Problem& problem, Indices rows, const Context& context) {
+  using T = typename Form::T;
+  constexpr int reach = 4;
+  constexpr int max_grids = 3;
+  const Indices held_out = rows.last(holdout_size(problem, rows));
+  std::vector<Validation> tried;
+  double middle = typical_lambda(form.scale());
+  for (int grid = 1;; ++grid) {
+    RidgeSystem<T> system = form.system(std::ssize(rows) - std::ssize(held_out));
+    if (!system.factorise(middle, context, "choosing lambda")) {
+      if (std::same_as<T, double> && grid > 1) return choose(problem, tried);  // no precision reaches further
+      return std::nullopt;
+    }
+    const std::vector<double> lambdas = lambda_grid(middle, reach);
+    const Affine heads = form.head(solve_path(system, middle, lambdas));
+    const auto outputs = problem.features.through(heads).template gather<T>(held_out).template cast<double>();
+    const std::vector<Validation> results = validate(problem, held_out, outputs, lambdas);
+    tried.insert(tried.end(), results.begin(), results.end());
+
+    const Validation best = choose(problem, tried);
+    const bool is_lowest = best.lambda == std::ranges::min(tried, {}, &Validation::lambda).lambda;
+    const bool is_highest = best.lambda == std::ranges::max(tried, {}, &Validation::lambda).lambda;
+    if ((!is_lowest && !is_highest) || grid == max_grids) return best;
+    middle = is_lowest ? best.lambda / 10 : best.lambda * 10;
+  }
+}
+
+}  // namespace detail
+
+/// Ridge by Cholesky factorisation of one form. Without a lambda it searches for one.
+template <class Form>
+Attempt solve_by_cholesky(const Problem& problem, Indices rows, std::optional<double> lambda,
+                          const Context& context) {
+  Form form{problem, rows, context, !lambda};
+  Attempt attempt{.needs_double = true, .failure = "the Cholesky factorisation broke down"};
+  if (!lambda) {
+    attempt.validation = detail::search_lambda(form, problem, rows, context);
+    if (!attempt.validation) return attempt;
+    lambda = attempt.validation->lambda;
+  }
+  auto system = form.final_system();
+  if (!system.factorise(*lambda, context, "solving")) return attempt;
+  const auto solution = system.solve(system.sides);
+  system.matrix = {};
+
+  const Doubt doubt = form.doubt(solution, system.sides, *lambda);
+  if (doubt.rounding + doubt.arithmetic <= 1 && map(solution).allFinite()) {
+    attempt.head = form.head(solution);
+  } else {
+    attempt.needs_double = !(doubt.arithmetic < 0.5);
+    attempt.failure = concat("noise was ", std::setprecision(2), doubt.rounding + doubt.arithmetic,
+                             " times what the fit can bear");
+  }
+  return attempt;
+}
+
+// Compiled once, in src/solvers/. That keeps applications quick to build, and fast when they are built unoptimised.
+#define CELM_CHOLESKY_SOLVERS(linkage, Form)                                                                     \
+  linkage Attempt solve_by_cholesky<Form<backend::RoundedBlock>>(const Problem&, Indices, std::optional<double>, \
+                                                                 const Context&);                                \
+  linkage Attempt solve_by_cholesky<Form<backend::PlainBlock<float>>>(const Problem&, Indices,                   \
+                                                                      std::optional<double>, const Context&);    \
+  linkage Attempt solve_by_cholesky<Form<backend::PlainBlock<double>>>(const Problem&, Indices,                  \
+                                                                       std::optional<double>, const Context&)
+CELM_CHOLESKY_SOLVERS(extern template, PrimalForm);
+CELM_CHOLESKY_SOLVERS(extern template, DualForm);
+
+}  // namespace celm

@@ -1,0 +1,231 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+#include <vector>
+
+#include <celm/backend/rounded_block.hpp>
+#include <celm/solvers/affine.hpp>
+#include <celm/solvers/pilot.hpp>
+#include <celm/solvers/principal.hpp>
+#include <celm/solvers/problem.hpp>
+#include <celm/solvers/system.hpp>
+
+namespace celm {
+
+/// (H^T H + lambda I) B = H^T T, summed over blocks of rows, so that memory does not grow with their number.
+///
+/// With z = sqrt(w) (h - c) for a pilot's centre c, and V the pilot's leading principal directions, each row
+/// becomes
+///
+///     [ z - z V^T V,  z V^T,  sqrt(w) | sqrt(w) t ]
+///
+/// and one Gram matrix of these holds everything that the solution needs, all from the same rounded values. Taking
+/// V out does not change the ridge problem, but leaves the few bits of each column to what tells samples apart.
+template <class Block>
+class PrimalForm {
+ public:
+  using T = typename Block::Value;
+  static constexpr std::string_view name = "primal";
+  static constexpr Index block_rows = backend::RoundedBlock::max_depth;
+  static constexpr Index max_directions = std::same_as<T, float> ? 64 : 0;
+
+  /// `rows` end in a random sample. `copies_matrix` says that `system` will be called, for the memory check.
+  PrimalForm(const Problem& problem, Indices rows, const Context& context, bool copies_matrix)
+      : problem_(problem), rows_(rows), context_(context), width_(problem.width()) {
+    const Index columns = width_ + max_directions + 1;
+    const double block =
+        static_cast<double>(std::min(block_rows, std::ssize(rows)) * (columns + problem.outputs()));
+    context.spare_memory(
+        (copies_matrix ? 2 : 1) * Matrix::bytes(columns, problem.outputs()) + block * (sizeof(T) + 1),
+        concat("a ridge fit of ", width_, " features"));
+
+    Pilot<T> pilot{problem.features, rows.last(std::min<std::size_t>(block_rows, rows.size())), problem.intercept};
+    centre_ = std::move(pilot.centre);
+    outlier_square_ = pilot.outlier_square;
+    scale_ = pilot.mean_square * problem.total_weight(rows) / static_cast<double>(rows.size());
+    if constexpr (max_directions > 0) {
+      directions_ = principal_directions(pilot.rows, max_directions, context.random()).vectors.template cast<T>();
+    }
+    pilot.rows = {};
+    order_ = width_ + directions_.rows();
+    gram_ = Matrix{order_ + 1, problem.outputs()};
+    rounding_.resize(gram_.rows());
+  }
+
+  double scale() const { return scale_; }
+
+  RidgeSystem<T> system(Index count) {
+    accumulate(count);
+    Tensor<T> sides = read_border();
+    return centred({gram_.leading(order_), std::move(sides)});
+  }
+
+  RidgeSystem<T> final_system() {
+    accumulate(std::ssize(rows_));
+    Tensor<T> sides = read_border();
+    gram_.shrink(order_);
+    return centred({std::move(gram_), std::move(sides)});
+  }
+
+  /// The solution may hold several fits side by side.
+  Affine head(const Tensor<T>& solution) const {
+    using backend::Store, backend::transposed;
+    const auto x = solution.template cast<double>();
+    auto weights = Tensor<double>::from_transposed(x.view().row_range(0, width_));
+    if (directions_.rows() > 0) {  // B = (I - V^T V) X_rest + V^T X_directions
+      const auto v = directions_.template cast<double>();
+      auto along = Tensor<double>::from_transposed(x.view().row_range(width_, order_));
+      backend::multiply<double>(weights, transposed(v), along.view(), Store::subtract);
+      backend::multiply<double>(along, v, weights.view(), Store::add);
+    }
+    if (!problem_.intercept) return {context_.keep(std::move(weights))};
+
+    Tensor<double> bias = backend::product<double>(means_, x);
+    backend::multiply<double>(centre_.template cast<double>(), transposed(weights), bias.view(), Store::add);
+    for (Index j = 0; j < x.cols(); ++j) bias[j] = target_means_[j % problem_.outputs()] - bias[j];
+    return {context_.keep(std::move(weights)), context_.keep(std::move(bias).reshaped({x.cols()}))};
+  }
+
+  /// Noise D_j in column j adds D_j |B_j|^2 to the loss, which must be small beside the residual.
+  Doubt doubt(const Tensor<T>& solution, const Tensor<T>& sides, double lambda) const {
+    Doubt added;
+    double penalty = 0;
+    double explained = 0;
+    for (Index j = 0; j < order_; ++j) {
+      const auto x = map(solution.view().row(j)).template cast<double>();
+      const double square = x.square().sum();
+      added.rounding += rounding_[j] * square;
+      added.arithmetic += arithmetic_noise<T>(order_) * diagonal_[j] * square;
+      penalty += lambda * square;
+      explained += (x * map(sides.view().row(j)).template cast<double>()).sum();
+    }
+    for (Index j = order_; j < std::ssize(rounding_) && problem_.labels.empty(); ++j)
+      added.rounding += rounding_[j];
+    const double spread = target_squares_ - total_weight_ * map(target_means_).square().sum();
+    const double bearable =
+        0.02 * std::max(spread - explained - penalty, 0.0) + 1e-3 * penalty + std::numeric_limits<double>::min();
+    return {added.rounding / bearable, added.arithmetic / bearable};
+  }
+
+ private:
+  using Matrix = backend::SymmetricMatrix<T>;
+  static constexpr bool rounds = Block::precision == Precision::int8;
+
+  /// Adds the rows that are still missing from the first `count`.
+  void accumulate(Index count) {
+    std::vector<Index> pending(rows_.begin() + added_, rows_.begin() + count);
+    if (pending.empty()) return;
+    if (!problem_.weights.empty()) {  // a block shares its scales, so it takes rows of like weight
+      std::ranges::stable_sort(pending, {}, [&](Index row) { return problem_.weights[row]; });
+    }
+    // A stride of many cache lines would put a column of the block into one cache set.
+    auto buffer =
+        Tensor<T>::uninitialized({std::min(block_rows, std::ssize(pending)), round_up(gram_.rows(), 32) + 16});
+    std::vector<Index> outliers;
+    const auto in_blocks = [&](Indices rows, const auto& add) {
+      for (Index first = 0; first < std::ssize(rows); first += block_rows) {
+        const Index length = std::min(block_rows, std::ssize(rows) - first);
+        add(rows.subspan(first, length), buffer.view().row_range(0, length).col_range(0, gram_.rows()));
+      }
+    };
+    in_blocks(pending, [&](Indices rows, MatrixView<T> block) {
+      context_.report("features", added_, std::ssize(rows_));
+      const std::vector<double> squares = fill(rows, block);
+      for (Index i = 0; i < block.rows; ++i) {
+        target_squares_ += map(block.row(i).last(problem_.outputs())).template cast<double>().square().sum();
+        if (rounds && squares[i] > outlier_square_) {
+          outliers.push_back(rows[i]);
+          map(block.row(i)) = 0;
+        }
+      }
+      add_block(block);
+      added_ += block.rows;
+    });
+    in_blocks(outliers, [&](Indices rows, MatrixView<T> block) {  // they would set every column's scale
+      fill(rows, block);
+      backend::add_gram(gram_, backend::transposed(block));
+    });
+  }
+
+  /// Lays the rows out as the class comment shows. Returns each one's |h - c|^2.
+  std::vector<double> fill(Indices rows, MatrixView<T> block) const {
+    std::vector<double> squares(rows.size());
+    const auto rest = block.col_range(0, width_);
+    problem_.visit_centred(rows, centre_, [&](Index first, MatrixView<T> chunk, std::span<const double> lengths) {
+      copy(chunk, rest.row_range(first, chunk.rows));
+      std::ranges::copy(lengths, squares.begin() + first);
+    });
+    if (directions_.rows() > 0) {
+      const auto along = block.col_range(width_, directions_.rows());
+      backend::multiply<T>(rest, backend::transposed(directions_), along);
+      backend::multiply<T>(along, directions_, rest, backend::Store::subtract);
+    }
+    for (Index i = 0; i < block.rows; ++i) block(i, order_) = static_cast<T>(std::sqrt(problem_.weight(rows[i])));
+    copy(problem_.weighted_targets<T>(rows).view(), block.col_range(order_ + 1, problem_.outputs()));
+    return squares;
+  }
+
+  void add_block(ConstView<T> block) {
+    if constexpr (rounds) {
+      const auto rounded = Block::of_columns(block);
+      rounded.add_gram_to(gram_);
+      for (Index j = 0; j < block.cols; ++j) rounding_[j] += rounded.noise(j);
+    } else {
+      backend::add_gram(gram_, backend::transposed(block));
+    }
+  }
+
+  /// Notes the diagonal and the means, which stay zero without an intercept. Returns the centred H^T T.
+  Tensor<T> read_border() {
+    const Index outputs = problem_.outputs();
+    total_weight_ = gram_(order_, order_);
+    const double share = problem_.intercept ? 1 / total_weight_ : 0;
+    means_ = Tensor<double>(1, order_);
+    target_means_ = Tensor<double>(1, outputs);
+    diagonal_.resize(order_);
+    Tensor<T> sides(order_, outputs);
+    for (Index k = 0; k < outputs; ++k) target_means_[k] = share * gram_(order_ + 1 + k, order_);
+    for (Index j = 0; j < order_; ++j) {
+      diagonal_[j] = gram_(j, j);
+      means_[j] = share * gram_(order_, j);
+      for (Index k = 0; k < outputs; ++k) {
+        sides(j, k) = static_cast<T>(gram_(order_ + 1 + k, j) - gram_(order_, j) * target_means_[k]);
+      }
+    }
+    return sides;
+  }
+
+  /// Moves the matrix from the pilot's centre to the exact mean.
+  RidgeSystem<T> centred(RidgeSystem<T> system) const {
+    if (!problem_.intercept) return system;
+    Tensor<T> shift(order_, 1);
+    map(shift.values()) = (std::sqrt(total_weight_) * map(means_.values())).template cast<T>();
+    backend::update<T>(system.matrix, shift, shift, backend::Store::subtract);
+    return system;
+  }
+
+  const Problem& problem_;
+  Indices rows_;
+  const Context& context_;
+  Index width_;
+  Index order_ = 0;  // the width plus the directions
+  Tensor<T> centre_;
+  Tensor<T> directions_;
+  double outlier_square_ = 0;
+  double scale_ = 0;
+
+  Index added_ = 0;
+  Matrix gram_;
+  std::vector<double> rounding_;  // the sum of squared rounding errors in each column
+  double target_squares_ = 0;
+
+  // Of the latest system.
+  double total_weight_ = 0;
+  Tensor<double> means_;
+  Tensor<double> target_means_;
+  std::vector<double> diagonal_;
+};
+
+}  // namespace celm

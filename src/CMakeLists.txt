@@ -1,0 +1,55 @@
+find_package(nlohmann_json 3.10 REQUIRED)
+
+add_library(celm
+  files/architecture_file.cpp files/model_file.cpp files/record_json.cpp files/safetensors.cpp files/whole_file.cpp
+  kernels/decompositions.cpp kernels/gram_dispatch.cpp kernels/isa.cpp kernels/openblas.cpp kernels/products.cpp
+  kernels/resize.cpp kernels/rounded_block.cpp kernels/symmetric.cpp kernels/vector_kernels.cpp
+  registry/builtin.cpp
+  runtime/memory.cpp runtime/parallel.cpp
+  solvers/dual.cpp solvers/primal.cpp)
+target_compile_features(celm PUBLIC cxx_std_20)
+target_include_directories(celm PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(celm
+  PUBLIC Eigen3::Eigen
+  PRIVATE OpenMP::OpenMP_CXX PkgConfig::celm_kernel_libraries ZLIB::ZLIB ${CMAKE_DL_LIBS}
+          $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+
+# Only these files are built for particular CPUs, and each runs only after a check.
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  function(celm_add_kernel name)
+    target_sources(celm PRIVATE kernels/gram_${name}.cpp)
+    set_source_files_properties(kernels/gram_${name}.cpp PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma;-ffp-contract=fast;${ARGN}")
+  endfunction()
+  celm_add_kernel(avx2)
+  celm_add_kernel(avx_vnni -mavxvnni)
+  celm_add_kernel(avx512_vnni -mavx512f -mavx512vnni)
+  celm_add_kernel(amx -mavx512f -mamx-tile -mamx-int8)
+  target_compile_definitions(celm PRIVATE CELM_X86_KERNELS)
+endif()
+
+add_library(celm_io
+  io/byte_stream.cpp io/cifar.cpp io/common_formats.cpp io/matrix_files.cpp io/pictures.cpp io/pnm.cpp io/readers.cpp)
+set_target_properties(celm_io PROPERTIES EXPORT_NAME io)
+target_link_libraries(celm_io PUBLIC celm PRIVATE ZLIB::ZLIB PkgConfig::celm_picture_libraries)
+
+foreach(library celm celm_io)
+  set_target_properties(${library} PROPERTIES POSITION_INDEPENDENT_CODE ON VERSION ${PROJECT_VERSION} INSTALL_RPATH "$ORIGIN")
+  target_include_directories(${library} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  # The linker must never swap the library's copy of an Eigen function for one built with the application's flags.
+  target_compile_definitions(${library} PRIVATE Eigen=celm_eigen)
+  if(CELM_OPTIMISE)
+    target_compile_options(${library} PRIVATE -O3)
+    target_compile_definitions(${library} PRIVATE NDEBUG)
+  endif()
+endforeach()
+add_library(celm::celm ALIAS celm)
+add_library(celm::io ALIAS celm_io)
+
+if(CELM_BUILD_COMMAND)
+  find_package(CLI11 2.1 REQUIRED)
+  add_executable(celm_command cli/describe.cpp cli/main.cpp cli/output.cpp cli/train.cpp cli/use.cpp)
+  set_target_properties(celm_command PROPERTIES OUTPUT_NAME celm RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  target_include_directories(celm_command PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_compile_definitions(celm_command PRIVATE CELM_VERSION="${PROJECT_VERSION}")
+  target_link_libraries(celm_command PRIVATE celm::io CLI11::CLI11 nlohmann_json::nlohmann_json)
+endif()

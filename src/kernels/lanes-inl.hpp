@@ -1,0 +1,46 @@
+// Vector types and partial loads. Like every -inl.hpp file, it is included once for each Highway target.
+
+/// Unrolls a loop over an array of vectors in full, so that they stay in registers.
+#define CELM_UNROLL _Pragma("GCC unroll 16")
+
+namespace celm::backend::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+template <class T>
+constexpr hn::ScalableTag<T> tag;
+
+template <class T>
+using Vector = hn::Vec<hn::ScalableTag<T>>;
+
+template <class T>
+constexpr Index lanes = hn::MaxLanes(tag<T>);
+
+/// The channels that convolution and pooling work on at a time. A "sliver" is an image of that many.
+template <class T>
+constexpr Index sliver_channels = 2 * lanes<T>;
+
+/// Loads up to `count` values and fills the other lanes with zeros.
+template <class T>
+HWY_INLINE Vector<T> load(const T* from, Index count = lanes<T>) {
+  if (HWY_LIKELY(count >= lanes<T>)) return hn::LoadU(tag<T>, from);
+  std::array<T, lanes<T>> padded{};
+  for (Index i = 0; i < count; ++i) padded[i] = from[i];
+  return hn::LoadU(tag<T>, padded.data());
+}
+
+/// Stores up to `count` lanes.
+template <class T>
+HWY_INLINE void store(Vector<T> vector, T* to, Index count = lanes<T>) {
+  if (HWY_LIKELY(count >= lanes<T>)) return hn::StoreU(vector, tag<T>, to);
+  std::array<T, lanes<T>> all;
+  hn::StoreU(vector, tag<T>, all.data());
+  for (Index i = 0; i < count; ++i) to[i] = all[i];
+}
+
+template <class T>
+HWY_INLINE Vector<T> broadcast(T value) {
+  return hn::Set(tag<T>, value);
+}
+
+}  // namespace celm::backend::HWY_NAMESPACE

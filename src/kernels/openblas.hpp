@@ -1,0 +1,15 @@
+#pragma once
+
+namespace celm::backend {
+
+/// Keeps OpenBLAS to at most `count` threads while it lives, so that its pool and celm's never nest. The setting is
+/// process-wide: overlapping scopes get the smallest count, and the last one to end restores the application's.
+class BlasThreads {
+ public:
+  explicit BlasThreads(int count);
+  ~BlasThreads();
+  BlasThreads(const BlasThreads&) = delete;
+  BlasThreads& operator=(const BlasThreads&) = delete;
+};
+
+}  // namespace celm::backend

@@ -1,0 +1,67 @@
+#include <celm/backend/rounded_block.hpp>
+#include <celm/core/parallel.hpp>
+
+#include "kernels/gram_dispatch.hpp"
+#include "kernels/vector_kernels.hpp"
+
+namespace celm::backend {
+namespace {
+
+using gram::panel_width;
+
+/// The vector's first word; the next ones follow at intervals of `panel_width`.
+template <class Word>
+Word* first_word(MatrixView<Word> panels, Index vector) {
+  return &panels(vector / panel_width, vector % panel_width);
+}
+
+}  // namespace
+
+RoundedBlock::RoundedBlock(Index count, Index depth)
+    : count_(count),
+      depth_(depth),
+      panels_(round_up(count, 2 * panel_width) / panel_width, round_up(depth, 64) / 4 * panel_width),
+      steps_(Shape{round_up(count, 2 * panel_width)}) {
+  if (depth > max_depth) throw Error("a rounded block holds at most ", max_depth, " values a vector, not ", depth);
+}
+
+RoundedBlock RoundedBlock::of_columns(ConstView<float> values) {
+  RoundedBlock block{values.cols, values.rows};
+  parallel_ranges(values.cols, 256, [&](Index first, Index count) {
+    rounding_kernels().round_columns(values.col_range(first, count),
+                                     block.panels_.view().row_range(first / panel_width, count),
+                                     &block.steps_[first]);
+  });
+  return block;
+}
+
+void RoundedBlock::set_rows(Index first, ConstView<float> values) {
+  const auto round_row = rounding_kernels().round_row;
+  for (Index i = 0; i < values.rows; ++i) {
+    steps_[first + i] = round_row(values.row(i), first_word(panels_.view(), first + i));
+  }
+}
+
+void RoundedBlock::get_rows(Index first, MatrixView<float> values) const {
+  const auto restore_row = rounding_kernels().restore_row;
+  for (Index i = 0; i < values.rows; ++i) {
+    restore_row(first_word(panels_.view(), first + i), step(first + i), values.row(i));
+  }
+}
+
+void RoundedBlock::add_gram_to(SymmetricMatrix<float>& matrix) const {
+  if (matrix.rows() != count_)
+    throw Error("a block of ", count_, " vectors meets a matrix of ", matrix.rows(), " rows");
+  if (gram::Kernel* kernel = gram::active_kernel()) {
+    gram::add_strips(kernel, {panels_.data(), steps_.data(), steps_.size()}, panels_.cols() / panel_width, matrix);
+    return;
+  }
+  auto restored = Tensor<float>::uninitialized({count_, depth_});
+  parallel_ranges(count_, tile_size,
+                  [&](Index first, Index count) { get_rows(first, restored.view().row_range(first, count)); });
+  add_gram(matrix, restored);
+}
+
+bool RoundedBlock::is_accelerated() { return gram::active_kernel() != nullptr; }
+
+}  // namespace celm::backend

@@ -1,0 +1,104 @@
+// Highway compiles this file once for each target, by including it again.
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstring>
+#include <limits>
+#include <vector>
+
+#include <celm/backend/isa.hpp>
+#include <celm/backend/rounded_block.hpp>
+
+#include "kernels/gram_strip.hpp"
+#include "kernels/vector_kernels.hpp"
+
+// clang-format off
+// The kernels need a lane count that is known when they are compiled, and gain nothing from the other targets here.
+#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/vector_kernels.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+#include <hwy/contrib/math/math-inl.h>
+
+HWY_BEFORE_NAMESPACE();
+#include "kernels/lanes-inl.hpp"
+#include "kernels/elementwise-inl.hpp"
+#include "kernels/dot_products-inl.hpp"
+#include "kernels/dense-inl.hpp"
+#include "kernels/convolution-inl.hpp"
+#include "kernels/pooling-inl.hpp"
+#include "kernels/fused-inl.hpp"
+#include "kernels/rounding-inl.hpp"
+// clang-format on
+
+namespace celm::backend::HWY_NAMESPACE {
+
+constexpr VectorKernels kernels{
+    .in_float = {run<float>, run_dense<float>, activate<float>, centre<float>},
+    .in_double = {run<double>, run_dense<double>, activate<double>, centre<double>},
+    .rounding = {round_columns, round_row, restore_row},
+};
+
+}  // namespace celm::backend::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace celm::backend {
+namespace {
+
+const VectorKernels& active_kernels() {
+  const Isa isa = active_isa();
+  const VectorKernels* chosen = nullptr;  // stays null for a target that the build's own -march rules out
+  if (isa == Isa::neon) chosen = HWY_CHOOSE_NEON(kernels);
+  if (isa == Isa::sse4) chosen = HWY_CHOOSE_SSE4(kernels);
+  if (isa == Isa::avx2 || isa == Isa::avx_vnni) chosen = HWY_CHOOSE_AVX2(kernels);
+  if (isa >= Isa::avx512) chosen = HWY_CHOOSE_AVX3(kernels);
+  return chosen != nullptr ? *chosen : HWY_STATIC_DISPATCH(kernels);
+}
+
+template <Scalar T>
+const MapKernels<T>& map_kernels() {
+  if constexpr (std::same_as<T, float>) {
+    return active_kernels().in_float;
+  } else {
+    return active_kernels().in_double;
+  }
+}
+
+}  // namespace
+
+const RoundingKernels& rounding_kernels() { return active_kernels().rounding; }
+
+template <Scalar T>
+void run(const Fused& operations, Batch<const T> in, Batch<T> out) {
+  map_kernels<T>().run(operations, in, out);
+}
+
+template <Scalar T>
+void run(const Dense& dense, ConstView<T> in, MatrixView<T> out) {
+  map_kernels<T>().run_dense(dense, in, out);
+}
+
+template <Scalar T>
+void activate(Activation activation, std::span<T> values) {
+  map_kernels<T>().activate(activation, values);
+}
+
+template <Scalar T>
+double centre(std::span<const T> in, std::span<const T> centre, T scale, std::span<T> out) {
+  return map_kernels<T>().centre(in, centre, scale, out);
+}
+
+template void run(const Fused&, Batch<const float>, Batch<float>);
+template void run(const Fused&, Batch<const double>, Batch<double>);
+template void run<float>(const Dense&, MatrixView<const float>, MatrixView<float>);
+template void run<double>(const Dense&, MatrixView<const double>, MatrixView<double>);
+template void activate(Activation, std::span<float>);
+template void activate(Activation, std::span<double>);
+template double centre(std::span<const float>, std::span<const float>, float, std::span<float>);
+template double centre(std::span<const double>, std::span<const double>, double, std::span<double>);
+
+}  // namespace celm::backend
+#endif

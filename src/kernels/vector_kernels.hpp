@@ -1,0 +1,35 @@
+#pragma once
+
+// The Highway kernels of the active instruction set. They are written once, in the -inl.hpp files beside this one.
+
+#include <cstdint>
+#include <span>
+
+#include <celm/backend/operations.hpp>
+
+namespace celm::backend {
+
+template <Scalar T>
+struct MapKernels {
+  void (*run)(const Fused&, Batch<const T>, Batch<T>);
+  void (*run_dense)(const Dense&, MatrixView<const T>, MatrixView<T>);
+  void (*activate)(Activation, std::span<T>);
+  double (*centre)(std::span<const T>, std::span<const T>, T, std::span<T>);
+};
+
+/// See `RoundedBlock` for the layout of panels and words.
+struct RoundingKernels {
+  void (*round_columns)(MatrixView<const float> values, MatrixView<std::int32_t> panels, float* steps);
+  float (*round_row)(std::span<const float> values, std::int32_t* words);  ///< returns the step
+  void (*restore_row)(const std::int32_t* words, float step, std::span<float> values);
+};
+
+struct VectorKernels {
+  MapKernels<float> in_float;
+  MapKernels<double> in_double;
+  RoundingKernels rounding;
+};
+
+const RoundingKernels& rounding_kernels();
+
+}  // namespace celm::backend

@@ -1,0 +1,100 @@
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <iomanip>
+#include <limits>
+#include <new>
+#include <optional>
+
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <celm/core/error.hpp>
+#include <celm/core/memory.hpp>
+
+namespace celm {
+namespace {
+
+constexpr std::align_val_t cache_line{64};
+
+/// From here up a block is mapped: it comes zeroed, and each thread faults in its own huge pages.
+/// Smaller ones are scratch arrays, which malloc recycles without page faults.
+constexpr Index mapped_size = Index{16} << 20;
+
+/// The number after `key` in a file of the kernel's, or its first word if the key is empty.
+std::optional<Index> read_number(const std::filesystem::path& path, const std::string& key = "") {
+  std::ifstream file{path};
+  for (std::string word; word != key && file >> word;) {
+  }
+  Index number = 0;
+  return file >> number ? std::optional{number} : std::nullopt;
+}
+
+/// Room under the memory limits of this process's control group and its parents. File cache can be reclaimed.
+Index room_in_container() {
+  Index room = std::numeric_limits<Index>::max();
+  std::ifstream groups{"/proc/self/cgroup"};
+  for (std::string line; std::getline(groups, line);) {
+    const bool unified = line.starts_with("0::");
+    if (!unified && line.find(":memory:") == std::string::npos) continue;
+    const std::filesystem::path root = unified ? "/sys/fs/cgroup" : "/sys/fs/cgroup/memory";
+    for (auto group = std::filesystem::path{line.substr(line.find('/'))}.relative_path();;
+         group = group.parent_path()) {
+      if (const auto limit = read_number(root / group / (unified ? "memory.max" : "memory.limit_in_bytes"))) {
+        room = std::min(
+            room, *limit - read_number(root / group / "memory.stat", unified ? "anon" : "total_rss").value_or(0));
+      }
+      if (group.empty()) break;
+    }
+  }
+  return room;
+}
+
+}  // namespace
+
+Index available_memory() {
+  const Index page = sysconf(_SC_PAGESIZE);
+  const auto free_kilobytes = read_number("/proc/meminfo", "MemAvailable:");
+  Index room =
+      std::min(free_kilobytes ? *free_kilobytes * 1024 : sysconf(_SC_PHYS_PAGES) * page, room_in_container());
+  if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
+    room = std::min(room, static_cast<Index>(limit.rlim_cur) - read_number("/proc/self/statm").value_or(0) * page);
+  }
+  return std::max<Index>(room, 0);
+}
+
+std::string format_bytes(double bytes) {
+  constexpr std::array units{"bytes", "kB", "MB", "GB", "TB", "PB"};
+  std::size_t unit = 0;
+  for (; bytes >= 1000 && unit + 1 < units.size(); ++unit) bytes /= 1000;
+  return concat(std::fixed, std::setprecision(unit == 0 ? 0 : 1), bytes, " ", units[unit]);
+}
+
+detail::Bytes detail::allocate(Index size, Fill fill) {
+  const auto length = static_cast<std::size_t>(size);
+  if (size < mapped_size) {
+    Bytes bytes{::operator new(length, cache_line), {size}};
+    if (fill == Fill::zeros) std::memset(bytes.get(), 0, length);
+    return bytes;
+  }
+  void* bytes = mmap(nullptr, length, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (bytes == MAP_FAILED)
+    throw Error("out of memory: ", format_bytes(static_cast<double>(size)), " more are needed");
+#ifdef MADV_HUGEPAGE
+  madvise(bytes, length, MADV_HUGEPAGE);
+#endif
+  return {bytes, {size}};
+}
+
+void detail::ReleaseBytes::operator()(void* bytes) const noexcept {
+  if (size < mapped_size) {
+    ::operator delete(bytes, cache_line);
+  } else {
+    munmap(bytes, static_cast<std::size_t>(size));
+  }
+}
+
+}  // namespace celm

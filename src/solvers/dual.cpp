@@ -1,0 +1,7 @@
+#include <celm/solvers/cholesky.hpp>
+
+namespace celm {
+
+CELM_CHOLESKY_SOLVERS(template, DualForm);
+
+}  // namespace celm
