@@ -14,6 +14,8 @@ target_link_libraries(celm
   PRIVATE OpenMP::OpenMP_CXX PkgConfig::celm_kernel_libraries ZLIB::ZLIB ${CMAKE_DL_LIBS}
           $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
+set_source_files_properties(kernels/vector_kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # includes itself
+
 # Only these files are built for particular CPUs, and each runs only after a check.
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   function(celm_add_kernel name)

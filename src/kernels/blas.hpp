@@ -68,7 +68,10 @@ bool potrf(MatrixView<T> a) {
   const blasint stride = leading(a);
   blasint info = 0;
   pick<T>(spotrf_, dpotrf_)("U", &order, a.data, &stride, &info, 1);
-  return info == 0 && std::isfinite(a(a.rows - 1, a.rows - 1));  // a NaN reaches the last pivot, unreported
+  for (Index i = 0; i < a.rows; ++i) {
+    if (!std::isfinite(a(i, i))) return false;  // OpenBLAS does not report a NaN
+  }
+  return info == 0;
 }
 
 }  // namespace celm::backend::blas

@@ -90,6 +90,9 @@ class PrimalForm {
 
   /// Noise D_j in column j adds D_j |B_j|^2 to the loss, which must be small beside the residual.
   Doubt doubt(const Tensor<T>& solution, const Tensor<T>& sides, double lambda) const {
+    // Taking V out leaves errors of the size of the whole row in the rest, however small that is.
+    const double row_noise = std::pow(std::numeric_limits<T>::epsilon(), 2) * scale_ *
+                             static_cast<double>(rows_.size()) / static_cast<double>(width_);
     Doubt added;
     double penalty = 0;
     double explained = 0;
@@ -97,7 +100,7 @@ class PrimalForm {
       const auto x = map(solution.view().row(j)).template cast<double>();
       const double square = x.square().sum();
       added.rounding += rounding_[j] * square;
-      added.arithmetic += arithmetic_noise<T>(order_) * diagonal_[j] * square;
+      added.arithmetic += (arithmetic_noise<T>(order_) * diagonal_[j] + row_noise) * square;
       penalty += lambda * square;
       explained += (x * map(sides.view().row(j)).template cast<double>()).sum();
     }

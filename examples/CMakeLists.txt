@@ -1,0 +1,5 @@
+foreach(example mnist norb autoencoder custom_layer)
+  add_executable(celm_example_${example} ${example}.cpp)
+  set_target_properties(celm_example_${example} PROPERTIES OUTPUT_NAME ${example})
+  target_link_libraries(celm_example_${example} PRIVATE celm::io)
+endforeach()

@@ -1,0 +1,109 @@
+#include <celm/backend/reference.hpp>
+#include <celm/backend/rounded_block.hpp>
+#include <celm/core/eigen.hpp>
+
+#include "kernels/gram_dispatch.hpp"
+#include "support/checks.hpp"
+
+namespace celm::backend::gram {
+Kernel emulate_amx, emulate_avx_vnni, emulate_avx512_vnni;
+}
+
+namespace celm::test {
+namespace {
+
+using backend::RoundedBlock;
+using backend::SymmetricMatrix;
+
+/// Over the triangle and its border.
+double gram_error(const SymmetricMatrix<float>& actual, Tensor<double> expected) {
+  Tensor<double> found = expected;
+  for (Index i = 0; i < actual.rows(); ++i) {
+    for (Index j = 0; j < std::min(i + 1, actual.order()); ++j) found(i, j) = actual(i, j);
+  }
+  return error(found, expected);
+}
+
+Tensor<float> restored(const RoundedBlock& block) {
+  Tensor<float> values(block.count(), block.depth());
+  block.get_rows(0, values.view());
+  return values;
+}
+
+TEST(RoundedBlock, RowsAndColumnsRoundAlikeToHalfAStep) {
+  Random random{1};
+  Tensor<float> rows = normal<float>({300, 77}, random);
+  map(rows.view().row(3)) = 0;
+  map(rows.view().row(4)) *= 1e20F;
+  on_each_isa([&] {
+    RoundedBlock block{rows.rows(), rows.cols()};
+    block.set_rows(0, rows);
+    const Tensor<float> back = restored(block);
+    for (Index i = 0; i < rows.rows(); ++i) {
+      EXPECT_FLOAT_EQ(127 * block.step(i), map(rows.view().row(i)).abs().maxCoeff());
+      EXPECT_LE((map(back.view().row(i)) - map(rows.view().row(i))).abs().maxCoeff(), 0.5001F * block.step(i));
+    }
+    EXPECT_TRUE(
+        (map(restored(RoundedBlock::of_columns(Tensor<float>::from_transposed(rows.view())))) == map(back)).all());
+  });
+}
+
+TEST(RoundedBlock, GramMatrixIsThatOfTheRoundedValues) {
+  struct Size {
+    Index order, border, depth;
+  };
+  for (const Size size : {Size{1, 0, 1}, {33, 3, 65}, {383, 10, 30}, {800, 0, 7}, {70, 400, 9}, {50, 2, 2048}}) {
+    SCOPED_TRACE(size.order);
+    Random random{2};
+    const auto block = RoundedBlock::of_columns(normal<float>({size.depth, size.order + size.border}, random));
+    const Tensor<float> values = restored(block);
+    Tensor<double> twice = backend::reference::product<float>(values, backend::transposed(values));
+    map(twice) *= 2;
+    on_each_isa([&] {
+      SymmetricMatrix<float> matrix{size.order, size.border};
+      block.add_gram_to(matrix);
+      block.add_gram_to(matrix);
+      EXPECT_LT(gram_error(matrix, twice), 2e-6);
+    });
+  }
+}
+
+TEST(RoundedBlock, TheLargestSumsDoNotOverflow) {
+  Tensor<float> values(RoundedBlock::max_depth, 2);
+  map(values).col(0) = 127;
+  map(values).col(1) = -127;
+  on_each_isa([&] {
+    SymmetricMatrix<float> matrix{2};
+    RoundedBlock::of_columns(values).add_gram_to(matrix);
+    EXPECT_FLOAT_EQ(matrix(0, 0), 127.0F * 127 * RoundedBlock::max_depth);
+    EXPECT_FLOAT_EQ(matrix(1, 0), -matrix(0, 0));
+  });
+}
+
+TEST(GramKernels, AreExactWithEmulatedInstructions) {
+  namespace gram = backend::gram;
+  for (const auto& [count, depth] : {std::pair<Index, Index>{416, 64}, {64, 2048}}) {
+    Random random{3};
+    Tensor<float> values(count, depth);
+    Tensor<std::int8_t> bytes(count, depth);
+    Tensor<float> steps{Shape{count}};
+    for (Index i = 0; i < count; ++i) {
+      steps[i] = static_cast<float>(1 << i % 3);
+      for (Index k = 0; k < depth; ++k) {
+        const Index value = between(-127, 127, random);
+        values(i, k) = steps[i] * static_cast<float>(value);
+        bytes[(i / 16 * depth / 4 + k / 4) * 64 + i % 16 * 4 + k % 4] = static_cast<std::int8_t>(value);
+      }
+    }
+    const Tensor<double> expected = backend::reference::product<float>(values, backend::transposed(values));
+    for (gram::Kernel* kernel : {gram::emulate_amx, gram::emulate_avx_vnni, gram::emulate_avx512_vnni}) {
+      SymmetricMatrix<float> matrix{count - 5, 5};
+      gram::add_strips(kernel, {reinterpret_cast<const std::int32_t*>(bytes.data()), steps.data(), count},
+                       depth / 4, matrix);
+      EXPECT_EQ(gram_error(matrix, expected), 0);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace celm::test

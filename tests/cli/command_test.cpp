@@ -1,0 +1,116 @@
+#include <cstdlib>
+
+#include <nlohmann/json.hpp>
+#include <sys/wait.h>
+
+#include <celm/data/pictures.hpp>
+
+#include "support/checks.hpp"
+#include "support/files.hpp"
+#include "support/images.hpp"
+
+namespace celm::test {
+namespace {
+
+class Command : public testing::Test {
+ protected:
+  struct Outcome {
+    int status;
+    std::string out;
+    std::string err;
+
+    nlohmann::json json() const { return nlohmann::json::parse(out); }
+  };
+
+  Folder folder;
+
+  void SetUp() override {
+    write_idx(folder, "data/train", stripes(120));
+    write_idx(folder, "data/t10k", stripes(30, {12, 12, 1}, 2));
+  }
+
+  Outcome run(const std::string& arguments, const std::string& environment = "") const {
+    const std::string line =
+        concat("cd ", folder.path(), " && ", environment, " '" CELM_COMMAND "' ", arguments, " >out 2>err");
+    const int status = std::system(line.c_str());
+    return {WEXITSTATUS(status), folder.read("out"), folder.read("err")};
+  }
+
+  Outcome train(const std::string& more = "") const {
+    return run("train data -o m.celm --model elm-lrf --set filters=4 " + more);
+  }
+};
+
+TEST_F(Command, TrainEvalAndInfoAgree) {
+  const auto trained = train("--lambda 2 --precision float32 --limit 90 --json").json();
+  EXPECT_EQ(trained["accuracy"], 1.0);
+  EXPECT_EQ(trained["samples"], 90);
+  EXPECT_EQ(trained["classes"], nlohmann::json({"0", "1", "2"}));
+  EXPECT_EQ(trained["features"], 9 * 9 * 4);
+  EXPECT_EQ(trained["lambda"], 2.0);
+  EXPECT_EQ(trained["precision"], "float32");
+  EXPECT_GT(trained["train_seconds"], 0);
+  EXPECT_GT(trained["test_seconds"], 0);
+
+  const auto scored = run("eval m.celm data --json").json();
+  EXPECT_EQ(scored["samples"], 30);
+  EXPECT_EQ(scored["confusion"][1], nlohmann::json({0, 10, 0}));
+  EXPECT_THAT(run("info m.celm").out, says("elm-lrf", "12x12x1", "sqrt-pool radius=3"));
+}
+
+TEST_F(Command, AccuracyIsNullWithoutTestDataAndAnArchitectureFileTrains) {
+  folder.write("net.json", R"({"type": "random-dense", "hidden": 7})");
+  const auto trained = run("train data/train-images-idx3-ubyte -o m.celm --model net.json --json").json();
+  EXPECT_TRUE(trained["accuracy"].is_null());
+  EXPECT_EQ(trained["features"], 7);
+}
+
+TEST_F(Command, PredictKeepsNamesAsText) {
+  ASSERT_EQ(train().status, 0);
+  fs::create_directory(folder / "=in");
+  write_png(folder / "=in/a,\"b\".png", stripes(3).samples.subset({2}).gather().reshaped({12, 12, 1}));
+  EXPECT_THAT(run("predict m.celm =in").out,
+              testing::StartsWith("path,label,probability\n\"'=in/a,\"\"b\"\".png\",2,0.9"));
+  const auto first = run("predict m.celm =in --json").json().at(0);
+  EXPECT_EQ(first["path"], "=in/a,\"b\".png");
+  EXPECT_EQ(first["label"], "2");
+}
+
+TEST_F(Command, ModelsListsNamesAndOptions) {
+  EXPECT_THAT(run("models").out, says("elm-lrf", "ml-elm-lrf", "auto"));
+  EXPECT_THAT(run("models elm-lrf").out, says("filters=48", "size=4", "radius=3"));
+}
+
+TEST_F(Command, TheEnvironmentForcesALowerInstructionSet) {
+  EXPECT_EQ(run("train data -o m.celm --model elm-lrf --json", "CELM_ISA=portable").json()["isa"], "portable");
+}
+
+TEST_F(Command, BadUsageExitsWithTwoAndBadDataWithOne) {
+  struct Case {
+    const char* arguments;
+    int status;
+    const char* message;
+  };
+  for (const Case& bad : std::initializer_list<Case>{
+           {"", 2, "train"},
+           {"train data", 2, "--output"},
+           {"train data -o m --model lrf", 2, "elm-lrf"},
+           {"train data -o m --model elm --set hidden=0", 2, "hidden is 0"},
+           {"train data -o m --set hidden", 2, "KEY=VALUE"},
+           {"train data -o m --lambda -1", 2, "lambda is -1"},
+           {"train data -o m --precision half", 2, "float32"},
+           {"train data -o m --limit 2", 2, "3 classes"},
+           {"train missing -o m", 1, "missing: there is no such file"},
+           {"train missing -o nowhere/m", 1, "nowhere/m: cannot be written"},
+           {"train data -o m --memory 1kB", 1, "of memory"},
+           {"eval data/train-labels-idx1-ubyte data", 1, "not a celm model"},
+       }) {
+    const Outcome outcome = run(bad.arguments);
+    EXPECT_EQ(outcome.status, bad.status) << bad.arguments;
+    EXPECT_THAT(outcome.err, says(bad.message));
+    EXPECT_EQ(outcome.out, "");
+  }
+}
+
+}  // namespace
+}  // namespace celm::test

@@ -1,0 +1,71 @@
+#include <atomic>
+#include <numeric>
+
+#include <celm/data/cache.hpp>
+#include <celm/data/sampling.hpp>
+
+#include "support/checks.hpp"
+
+namespace celm::test {
+namespace {
+
+using testing::ElementsAre;
+
+/// Sample i is the number i.
+Source counting(Index count, std::atomic<Index>& reads) {
+  return {count, {1}, [&reads](Indices indices, auto out) {
+            reads += out.size;
+            std::ranges::copy(indices, out.data);
+          }};
+}
+
+TEST(Source, ScalesBytesAndNamesASampleThatIsNotFinite) {
+  EXPECT_EQ(error(Source{tensor<std::uint8_t>({2, 1}, {0, 255})}.gather(), tensor<float>({2}, {0, 1})), 0);
+  const Source bad{tensor<double>({3, 1}, {0, 1, std::numeric_limits<double>::infinity()})};
+  EXPECT_THAT(failure([&] { bad.gather(); }), says("sample 2", "infinite"));
+  EXPECT_THAT(failure([&] { bad.gather(std::vector<Index>{3}); }), says("no sample 3"));
+}
+
+TEST(Source, ACacheGivesTheSameSamplesAndReadsOnlyTheOthers) {
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    Random random{seed};
+    std::atomic<Index> reads = 0;
+    const Source source = counting(200, reads);
+    const Source quick = cached<float>(source, random_indices(200, random.below(201), random));
+    const std::vector<Index> order = random_indices(200, 200, Random{seed + 100});
+    const Tensor<double> found = quick.gather<double>(order);
+    EXPECT_EQ(reads, 200);
+    EXPECT_EQ(error(found, source.subset(order).gather()), 0);
+  }
+}
+
+TEST(Dataset, HasOneClassForEachNumberPresent) {
+  const Dataset data = Dataset::labelled(Tensor<float>(4, 2), std::vector{1000000, -1, 7, -1});
+  EXPECT_THAT(data.classes, ElementsAre("-1", "7", "1000000"));
+  EXPECT_THAT(data.labels, ElementsAre(2, 0, 1, 0));
+}
+
+TEST(Dataset, ListsThatDisagreeAreRefused) {
+  EXPECT_THAT(failure([] {
+                Dataset::labelled(Tensor<float>(4, 2), std::vector{0, 1});
+              }),
+              says("4 samples", "2 labels"));
+  Dataset data = Dataset::labelled(Tensor<float>(2, 2), std::vector{0, 1});
+  data.weights = {1, -2};
+  EXPECT_THAT(failure([&] { data.validate(); }), says("sample 1 has weight -2"));
+  data.labels[0] = 2;
+  EXPECT_THAT(failure([&] { data.validate(); }), says("sample 0 has label 2"));
+}
+
+TEST(Sampling, KeepsProportionsAndRareClasses) {
+  std::vector<int> numbers(1000, 0);
+  std::fill_n(numbers.begin(), 300, 1);
+  numbers.back() = 2;
+  const Dataset sample = stratified_sample(Dataset::labelled(Tensor<float>(1000, 1), numbers), 101);
+  EXPECT_EQ(std::ranges::count(sample.labels, 0), 70);
+  EXPECT_EQ(std::ranges::count(sample.labels, 1), 30);
+  EXPECT_EQ(std::ranges::count(sample.labels, 2), 1);
+}
+
+}  // namespace
+}  // namespace celm::test

@@ -1,0 +1,84 @@
+#include <celm/celm.hpp>
+
+#include "support/checks.hpp"
+#include "support/images.hpp"
+
+namespace celm::test {
+namespace {
+
+Tensor<double> made(const Filters& filters, const Dataset& images, std::uint64_t seed = 0) {
+  return filters.make(images, {.seed = seed});
+}
+
+/// How far AA^T is from the identity.
+double overlap(backend::Factor<double> a) {
+  Tensor<double> gram = backend::product<double>(a, a.transposed());
+  map(gram).matrix().diagonal().array() -= 1;
+  return map(gram).abs().maxCoeff();
+}
+
+TEST(Filters, RandomOnesAreOrthonormalOrATightFrame) {
+  const Dataset images = stripes(3, {8, 8, 2});
+  EXPECT_LT(overlap(made(RandomFilters{32, 4}, images)), 1e-13);
+  EXPECT_LT(overlap(backend::transposed(made(RandomFilters{48, 4}, images))), 1e-13);
+}
+
+TEST(Filters, AreFixedByTheSeedAndNotByTheThreads) {
+  const Dataset images = stripes(200, {10, 9, 2});
+  for (const Filters& bank : {Filters{RandomFilters{}},
+                              {PatchFilters{}},
+                              {PcaFilters{.patches = 999}},
+                              {AutoencoderFilters{.patches = 999}}}) {
+    SCOPED_TRACE(bank.banks[0].record().type);
+    const Tensor<double> filters = made(bank, images, 1);
+    const ThreadLimit limit{1};
+    EXPECT_EQ(error(made(bank, images, 1), filters), 0);
+    EXPECT_GT(error(made(bank, images, 2), filters), 1e-3);
+  }
+}
+
+TEST(Filters, HaveZeroMeanAndUnitLength) {
+  const Dataset images = stripes(50, {10, 9, 3});
+  for (const Filters& bank : {Filters{GaborFilters{40}},
+                              {PatchFilters{}},
+                              {PcaFilters{.patches = 999}},
+                              {AutoencoderFilters{.patches = 999}}}) {
+    SCOPED_TRACE(bank.banks[0].record().type);
+    const Tensor<double> filters = made(bank, images);
+    EXPECT_LT(map(filters).rowwise().sum().abs().maxCoeff(), 1e-5);
+    EXPECT_LT((map(filters).square().rowwise().sum() - 1).abs().maxCoeff(), 1e-12);
+  }
+}
+
+TEST(Filters, EachGaborOrientationAnswersToItsOwnStripes) {
+  const Dataset images = stripes(4, {7, 7, 1}, 1, 4);
+  const Tensor<double> filters = made(GaborFilters{.count = 8, .size = 7, .orientations = 4}, images);
+  Tensor<double> energy = backend::product<double>(images.samples.gather<double>(), backend::transposed(filters));
+  map(energy).leftCols(4) = map(energy).leftCols(4).square() + map(energy).rightCols(4).square();
+  for (Index angle = 0; angle < 4; ++angle) EXPECT_EQ(best_of(energy.view().row(angle).first(4)), angle);
+}
+
+TEST(Filters, TheFirstPrincipalOnesFollowTheStripes) {
+  const Tensor<double> filters = made(PcaFilters{.count = 2, .size = 5}, stripes(300, {12, 12, 1}, 1, 1));
+  EXPECT_LT(overlap(filters), 1e-12);
+  EXPECT_LT((map(filters).leftCols(20) - map(filters).rightCols(20)).abs().maxCoeff(), 0.02);  // all rows alike
+  EXPECT_THAT(failure([] { made(PcaFilters{.count = 10, .size = 3}, stripes(3)); }), says("only 9"));
+}
+
+TEST(Filters, AUnionCentresItsSmallerMembers) {
+  const GivenFilters dot{tensor<double>({1, 1, 1, 1}, {5})};
+  const Tensor<double> filters = made(GaborFilters{2, 3} + dot + RandomFilters{1, 2}, stripes(3));
+  EXPECT_EQ(filters.shape(), (Shape{4, 3, 3, 1}));
+  EXPECT_EQ(
+      error(Tensor<double>::from(filters.view().row_range(2, 1)), tensor<double>({9}, {0, 0, 0, 0, 5, 0, 0, 0, 0})),
+      0);
+  EXPECT_THAT(failure([&] { made(dot, stripes(3, {5, 5, 3})); }), says("1x1x1x1", "1x1x1x3"));
+}
+
+TEST(Filters, BlankImagesGiveFiniteOnes) {
+  const Dataset blank = Dataset::labelled(Tensor<float>{Shape{2, 8, 8, 1}}, std::vector{0, 1});
+  EXPECT_TRUE(map(made(PatchFilters{} + PcaFilters{} + AutoencoderFilters{}, blank)).allFinite());
+}
+
+}  // namespace
+}  // namespace celm::test

@@ -1,0 +1,83 @@
+#include <set>
+
+#include "support/problems.hpp"
+
+namespace celm::test {
+namespace {
+
+TEST(Validation, LeaveOneOutEqualsRefitting) {
+  for (std::uint64_t seed = 0; seed < 8; ++seed) {
+    SCOPED_TRACE(seed);
+    Random random{seed};
+    Problem problem = random_problem(14, seed % 2 == 0 ? 4 : 40, random);
+    problem.intercept = seed / 2 % 2 == 0;
+    for (Index i = 0; i < 14; ++i) problem.weights.push_back(seed < 4 ? 1 : random.uniform(0.2, 3));
+    const std::vector<Index> rows = first_indices(14);
+    for (const double lambda : {1e-6, 2.0}) {
+      Tensor<double> expected(14, 2);
+      for (const Index row : rows) {
+        Problem others = problem;
+        others.weights[row] = 0;
+        const Affine head = fit_ridge(others, {lambda, Solver::svd}, in_double).head;
+        copy(outputs_of(head, problem.features).view().row_range(row, 1), expected.view().row_range(row, 1));
+      }
+      EXPECT_LT(error(LeaveOneOut{problem, rows, in_double}.outputs(std::array{lambda}), expected), 1e-6);
+    }
+  }
+}
+
+TEST(Validation, OneFactorServesAGridOfLambdas) {
+  Random random{1};
+  const Tensor<double> a = normal({200, 150}, random);
+  RidgeSystem<double> unfactorised{backend::SymmetricMatrix<double>{200},
+                                   backend::product<double>(a, normal({150, 2}, random))};
+  backend::add_gram<double>(unfactorised.matrix, a);
+  const auto factorised = [&](double lambda) {
+    RidgeSystem<double> system = unfactorised;
+    EXPECT_TRUE(system.factorise(lambda, {}, ""));
+    return system;
+  };
+  const std::vector<double> lambdas = lambda_grid(10, 4);
+  const Tensor<double> path = solve_path(factorised(10), 10, lambdas);
+  for (Index k = 0; k < std::ssize(lambdas); ++k) {
+    EXPECT_LT(error(Tensor<double>::from(path.view().col_range(2 * k, 2)),
+                    factorised(lambdas[k]).solve(unfactorised.sides)),
+              std::abs(k - 4) <= 2 ? 1e-3 : 0.1)
+        << lambdas[k];
+  }
+}
+
+TEST(Validation, TheChosenLambdaIsNearlyTheBestOnNewData) {
+  for (const auto& [rows, width] : {std::pair<Index, Index>{150, 140}, {1100, 800}, {1100, 1200}}) {
+    Random random{2};
+    const Problem all = random_problem(rows + 1000, width, random, 8);
+    std::vector<Index> fresh = first_indices(rows + 1000);
+    fresh.erase(fresh.begin(), fresh.begin() + rows);
+    const Problem problem{all.features.subset(first_indices(rows)), all.targets.subset(first_indices(rows))};
+    const auto loss = [&](std::optional<double> lambda) {
+      const Affine head = fit_ridge(problem, {lambda}).head;
+      return (map(outputs_of(head, all.features.subset(fresh))) - map(all.targets.gather<double>(fresh)))
+          .square()
+          .mean();
+    };
+    // With weights of variance 1 / width and noise of variance 1, the best lambda is the width.
+    EXPECT_LT(loss(std::nullopt), 1.05 * loss(static_cast<double>(width))) << rows << 'x' << width;
+  }
+}
+
+TEST(Validation, NoGroupLiesOnBothSides) {
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    Random random{seed};
+    Problem problem = random_problem(90, 1, random);
+    for (Index i = 0; i < 90; ++i) problem.groups.push_back(random.below(12) * 1000);
+    const std::vector<Index> rows = shuffled_rows(problem, seed);
+    const Index held_out = holdout_size(problem, rows);
+    std::set<Index> fitted;
+    for (const Index row : Indices{rows}.first(90 - held_out)) fitted.insert(problem.groups[row]);
+    EXPECT_GT(held_out, 0);
+    for (const Index row : Indices{rows}.last(held_out)) EXPECT_FALSE(fitted.contains(problem.groups[row]));
+  }
+}
+
+}  // namespace
+}  // namespace celm::test

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cmath>
+#include <numbers>
+#include <vector>
+
+#include <celm/data/dataset.hpp>
+#include <celm/layers/layer.hpp>
+
+namespace celm::test {
+
+/// Noisy stripes of any phase, whose direction is the class. Every class has the same mean image, so a linear
+/// classifier of the pixels can only guess.
+inline Dataset stripes(Index count, const Shape& shape = {12, 12, 1}, std::uint64_t seed = 1, Index classes = 3) {
+  using std::numbers::pi;
+  Random random{seed};
+  Tensor<std::uint8_t> images{shape.times(count)};
+  std::vector<Index> labels;
+  for (Index i = 0; i < count; ++i) {
+    labels.push_back(i % classes);
+    const double angle = pi * static_cast<double>(labels.back()) / static_cast<double>(classes);
+    const double phase = random.uniform(0, 2 * pi);
+    for (Index k = 0; k < shape.size(); ++k) {
+      const auto [y, x] = std::div(k / shape.channels(), shape.width());
+      const double across = static_cast<double>(x) * std::cos(angle) + static_cast<double>(y) * std::sin(angle);
+      images(i, k) = static_cast<std::uint8_t>(128 + 80 * std::sin(1.2 * across + phase) + random.uniform(-40, 40));
+    }
+  }
+  return Dataset::labelled(std::move(images), labels);
+}
+
+/// The output of a fitted layer for each entry of the input's first axis.
+template <Scalar T>
+Tensor<T> applied(const Layer& layer, const Tensor<T>& input) {
+  Tensor<T> output{layer.output_shape(input.shape().item()).times(input.rows())};
+  layer.apply<T>(input.batch(), output.batch());
+  return output;
+}
+
+}  // namespace celm::test
