@@ -2,9 +2,10 @@ find_package(nlohmann_json 3.10 REQUIRED)
 
 add_library(celm
   files/architecture_file.cpp files/model_file.cpp files/record_json.cpp files/safetensors.cpp files/whole_file.cpp
-  kernels/decompositions.cpp kernels/gram_dispatch.cpp kernels/isa.cpp kernels/openblas.cpp kernels/products.cpp
-  kernels/resize.cpp kernels/rounded_block.cpp kernels/symmetric.cpp kernels/vector_kernels.cpp
-  registry/builtin.cpp
+  kernels/decompositions.cpp kernels/isa.cpp kernels/openblas.cpp kernels/panels.cpp kernels/products.cpp
+  kernels/resize.cpp kernels/rounded_block.cpp kernels/symmetric.cpp kernels/warp.cpp
+  kernels/integer/dispatch.cpp kernels/vector/dispatch.cpp
+  registry/builtin.cpp registry/filter_banks.cpp registry/fixed_layers.cpp registry/learned_layers.cpp
   runtime/memory.cpp runtime/parallel.cpp
   solvers/dual.cpp solvers/primal.cpp)
 target_compile_features(celm PUBLIC cxx_std_20)
@@ -14,13 +15,13 @@ target_link_libraries(celm
   PRIVATE OpenMP::OpenMP_CXX PkgConfig::celm_kernel_libraries ZLIB::ZLIB ${CMAKE_DL_LIBS}
           $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
-set_source_files_properties(kernels/vector_kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # includes itself
+set_source_files_properties(kernels/vector/dispatch.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # includes itself
 
 # Only these files are built for particular CPUs, and each runs only after a check.
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   function(celm_add_kernel name)
-    target_sources(celm PRIVATE kernels/gram_${name}.cpp)
-    set_source_files_properties(kernels/gram_${name}.cpp PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma;-ffp-contract=fast;${ARGN}")
+    target_sources(celm PRIVATE kernels/integer/${name}.cpp)
+    set_source_files_properties(kernels/integer/${name}.cpp PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma;-ffp-contract=fast;${ARGN}")
   endfunction()
   celm_add_kernel(avx2)
   celm_add_kernel(avx_vnni -mavxvnni)

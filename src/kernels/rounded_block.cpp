@@ -1,13 +1,13 @@
 #include <celm/backend/rounded_block.hpp>
 #include <celm/core/parallel.hpp>
 
-#include "kernels/gram_dispatch.hpp"
-#include "kernels/vector_kernels.hpp"
+#include "kernels/integer/dispatch.hpp"
+#include "kernels/vector/dispatch.hpp"
 
 namespace celm::backend {
 namespace {
 
-using gram::panel_width;
+using integer::panel_width;
 
 /// The vector's first word; the next ones follow at intervals of `panel_width`.
 template <class Word>
@@ -52,8 +52,9 @@ void RoundedBlock::get_rows(Index first, MatrixView<float> values) const {
 void RoundedBlock::add_gram_to(SymmetricMatrix<float>& matrix) const {
   if (matrix.rows() != count_)
     throw Error("a block of ", count_, " vectors meets a matrix of ", matrix.rows(), " rows");
-  if (gram::Kernel* kernel = gram::active_kernel()) {
-    gram::add_strips(kernel, {panels_.data(), steps_.data(), steps_.size()}, panels_.cols() / panel_width, matrix);
+  if (const integer::Kernels* kernels = integer::active_kernels()) {
+    integer::add_strips(*kernels, {panels_.data(), steps_.data(), steps_.size()}, panels_.cols() / panel_width,
+                        matrix);
     return;
   }
   auto restored = Tensor<float>::uninitialized({count_, depth_});
@@ -62,6 +63,6 @@ void RoundedBlock::add_gram_to(SymmetricMatrix<float>& matrix) const {
   add_gram(matrix, restored);
 }
 
-bool RoundedBlock::is_accelerated() { return gram::active_kernel() != nullptr; }
+bool RoundedBlock::is_accelerated() { return integer::active_kernels() != nullptr; }
 
 }  // namespace celm::backend

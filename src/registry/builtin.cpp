@@ -1,21 +1,19 @@
-#include <celm/celm.hpp>
+#include <celm/models/architecture.hpp>
+#include <celm/models/automatic.hpp>
+#include <celm/models/elm.hpp>
+#include <celm/models/elm_lrf.hpp>
+#include <celm/models/ml_elm.hpp>
+
+#include "registry/builtin.hpp"
 
 namespace celm {
-namespace {
-
-template <class Part, class... Types>
-void enrol(Registry& registry) {
-  (Part::template enrol<Types>(registry), ...);
-}
-
-}  // namespace
 
 const Registry& builtin_registry() {
   static const Registry registry = [] {
     Registry all;
-    enrol<FilterBank, AutoencoderFilters, GaborFilters, GivenFilters, PatchFilters, PcaFilters, RandomFilters>(all);
-    enrol<Layer, Activate, Affine, Autoencoder, Convolution, MaxPool, MeanPool, Parallel, RandomDense, Resize,
-          Sequential, SqrtPool, Standardize>(all);
+    enrol_filter_banks(all);
+    enrol_fixed_layers(all);
+    enrol_learned_layers(all);
     enrol<Architecture, Auto, Elm, ElmLrf, MlElm, MlElmLrf>(all);
     return all;
   }();

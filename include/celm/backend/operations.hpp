@@ -7,6 +7,7 @@
 #include <span>
 #include <string_view>
 #include <variant>
+#include <vector>
 
 #include <celm/core/names.hpp>
 #include <celm/core/view.hpp>
@@ -14,9 +15,10 @@
 
 namespace celm {
 
-enum class Activation { identity, relu, sigmoid, tanh };
+/// `sqrt` keeps the sign, and `exp` limits its argument to +-36.
+enum class Activation { identity, relu, sigmoid, tanh, exp, sqrt };
 constexpr auto names_of(Activation) {
-  return std::to_array<std::string_view>({"identity", "relu", "sigmoid", "tanh"});
+  return std::to_array<std::string_view>({"identity", "relu", "sigmoid", "tanh", "exp", "sqrt"});
 }
 
 namespace backend {
@@ -43,28 +45,39 @@ struct Window {
 struct Convolve {
   Weights filters;
   Window window;
+  Weights bias{};           ///< may be empty
+  bool is_rounded = false;  ///< as in `Dense`; an image shares one scale
+};
+
+/// max(x - threshold, 0). With two sides, the channels are followed by those of max(-x - threshold, 0).
+struct Rectify {
+  double threshold = 0;
+  Index sides = 1;
 };
 
 /// The constant under the root in square-root pooling, as published.
 inline constexpr double sqrt_pool_floor = 1e-4;
 
-/// Reduces each channel over a window, of which only the part inside the image counts.
+/// Reduces each channel over a window, of which only the part inside the image counts. In sums, the pixel in row i
+/// and column j of the window counts weights[i] weights[j] times.
 struct Pool {
   enum class Kind {
     max,
-    mean,  ///< the sum, divided by size^2
-    sqrt,  ///< sqrt(floor + the sum of squares)
+    sum,
+    root_of_squares,  ///< sqrt(floor + the sum of squares)
   };
   Kind kind;
   Window window;
+  std::vector<double> weights{};  ///< empty for all ones
 };
 
-using Operation = std::variant<Convolve, Activation, Pool>;
+using Operation = std::variant<Convolve, Activation, Rectify, Pool>;
 
 /// Operations that run as one, in this order, with each image's maps staying in cache.
 struct Fused {
   std::optional<Convolve> convolve{};
   Activation activation = Activation::identity;
+  std::optional<Rectify> rectify{};
   std::optional<Pool> pool{};
 };
 
@@ -77,6 +90,9 @@ struct Dense {
   Weights weights;
   Weights bias{};
   Activation activation = Activation::identity;
+  /// Allows float inputs to be rounded to 8 bits and the weights to 7, each row on its own scale. CPUs with an
+  /// integer kernel then do so, which moves results by about 1% of their spread.
+  bool is_rounded = false;
 };
 
 /// Runs on the calling thread. A row's result does not depend on the other rows, to the last bit.
@@ -90,6 +106,20 @@ void activate(Activation activation, std::span<T> values);
 /// Resamples each image with a triangle filter that widens when it shrinks, so that nothing aliases.
 template <Scalar T>
 void resize(Batch<const T> in, Batch<T> out);
+
+/// Reads an image between its pixels, bilinearly, at a row and a column for each output pixel. Its edges extend
+/// outwards.
+template <Scalar T>
+void warp(const Shape& shape, std::span<const T> image, std::span<const float> places, std::span<T> out);
+
+/// Three channels: the right neighbour less the left one, the lower less the upper, and the length of those two,
+/// for whichever input channel has the greatest length there. The image's edges extend outwards.
+template <Scalar T>
+void gradient(Batch<const T> in, Batch<T> out);
+
+/// x / sqrt(|x|^2 + floor) for each row x. Zeros stay zeros.
+template <Scalar T>
+void normalise(ConstView<T> in, T floor, MatrixView<T> out);
 
 /// out = scale * (in - centre). Returns the sum of squares of the result.
 template <Scalar T>

@@ -20,6 +20,10 @@ T activate(Activation activation, T x) {
       return 1 / (1 + std::exp(-x));
     case Activation::tanh:
       return std::tanh(x);
+    case Activation::exp:
+      return std::exp(std::clamp<T>(x, -36, 36));
+    case Activation::sqrt:
+      return std::copysign(std::sqrt(std::abs(x)), x);
     case Activation::identity:
       break;
   }
@@ -52,7 +56,7 @@ Tensor<T> convolve(const Convolve& convolve, Batch<const T> in) {
   const MatrixView<const T> filters = convolve.filters.as<T>();
   const Index channels = in.shape.channels();
   return slide(convolve.window, in, filters.rows, [&](Index filter, const auto& visit) {
-    T sum = 0;
+    T sum = convolve.bias.empty() ? 0 : convolve.bias.as<T>()[filter];
     visit([&](Index tap, const T* pixel) {
       for (Index c = 0; c < channels; ++c) sum += pixel[c] * filters(filter, tap * channels + c);
     });
@@ -66,15 +70,47 @@ Tensor<T> pool(const Pool& pool, Batch<const T> in) {
     T largest = std::numeric_limits<T>::lowest();
     T sum = 0;
     T squares = 0;
-    visit([&](Index, const T* pixel) {
+    visit([&](Index tap, const T* pixel) {
+      const Index size = pool.window.size;
+      const auto weight =
+          static_cast<T>(pool.weights.empty() ? 1 : pool.weights[tap / size] * pool.weights[tap % size]);
       largest = std::max(largest, pixel[channel]);
-      sum += pixel[channel];
-      squares += pixel[channel] * pixel[channel];
+      sum += weight * pixel[channel];
+      squares += weight * pixel[channel] * pixel[channel];
     });
     if (pool.kind == Pool::Kind::max) return largest;
-    if (pool.kind == Pool::Kind::mean) return sum / static_cast<T>(pool.window.size * pool.window.size);
+    if (pool.kind == Pool::Kind::sum) return sum;
     return std::sqrt(static_cast<T>(sqrt_pool_floor) + squares);
   });
+}
+
+template <Scalar T>
+Tensor<T> rectify(const Rectify& rectify, Batch<const T> in) {
+  const Index channels = in.shape.channels();
+  return slide({}, in, rectify.sides * channels, [&](Index channel, const auto& visit) {
+    T value = 0;
+    visit([&](Index, const T* pixel) { value = channel < channels ? pixel[channel] : -pixel[channel - channels]; });
+    return std::max(value - static_cast<T>(rectify.threshold), T{0});
+  });
+}
+
+template <Scalar T>
+Tensor<T> gradient(Batch<const T> in) {
+  const Shape& shape = in.shape;
+  Tensor<T> out{Shape{in.size, shape.height(), shape.width(), 3}};
+  for (Index i = 0; i < in.size * shape.size(); ++i) {
+    const Index pixel = i / shape.channels();
+    const Index x = pixel % shape.width();
+    const Index y = pixel / shape.width() % shape.height();
+    const auto difference = [&](Index place, Index side, Index step) {
+      return in.data[place + 1 < side ? i + step : i] - in.data[place > 0 ? i - step : i];
+    };
+    const T across = difference(x, shape.width(), shape.channels());
+    const T down = difference(y, shape.height(), shape.item_size());
+    const std::array parts{across, down, std::hypot(across, down)};
+    if (parts[2] > out[3 * pixel + 2]) std::ranges::copy(parts, &out[3 * pixel]);
+  }
+  return out;
 }
 
 /// `maps` holds one image for each entry of its first axis.
@@ -82,6 +118,7 @@ template <Scalar T>
 Tensor<T> run(const Fused& operations, Tensor<T> maps) {
   if (operations.convolve) maps = convolve<T>(*operations.convolve, maps.batch());
   for (T& value : maps.values()) value = activate(operations.activation, value);
+  if (operations.rectify) maps = rectify<T>(*operations.rectify, maps.batch());
   return operations.pool ? pool<T>(*operations.pool, maps.batch()) : maps;
 }
 

@@ -102,6 +102,14 @@ void add_gram(SymmetricMatrix<T>& matrix, FactorOf<T> a) {
   update<T>(matrix, a, a, Store::add);
 }
 
+/// The lower triangle of A^T A.
+template <Scalar T>
+Tensor<double> gram_of_columns(const Tensor<T>& a) {
+  SymmetricMatrix<T> gram{a.cols()};
+  add_gram<T>(gram, transposed(a));
+  return gram.dense();
+}
+
 /// Overwrites the matrix with its Cholesky factor. False if it is not positive definite in this precision.
 template <Scalar T>
 bool factorise(SymmetricMatrix<T>& matrix, const std::function<void(Index done, Index total)>& progress = {});

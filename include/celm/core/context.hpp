@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -28,7 +29,8 @@ struct Context {
   Precision precision = Precision::automatic;
   Index memory = 0;  ///< bytes for working arrays; 0 means what is free
   Progress progress{};
-  std::function<void(const std::string&)> note{};  ///< takes remarks for the fit report
+  std::function<void(const std::string&)> note{};                ///< takes remarks for the fit report
+  std::shared_ptr<double> claimed = std::make_shared<double>();  ///< bytes of `memory` that caches hold
 
   Random random() const { return Random{seed}; }
 
@@ -38,6 +40,9 @@ struct Context {
     result.seed = Random::derive(seed, static_cast<std::uint64_t>(index));
     return result;
   }
+
+  /// Whether a named model may have its layers multiply in 8 bits.
+  bool allows_rounding() const { return precision == Precision::automatic || precision == Precision::int8; }
 
   /// Fitted values as the model keeps them: in double only if the whole model is.
   template <Scalar T>
@@ -55,9 +60,16 @@ struct Context {
     if (progress) progress(stage, static_cast<double>(done) / static_cast<double>(total));
   }
 
+  /// Counts the bytes against the allowance for as long as the result lives.
+  std::shared_ptr<void> claim_memory(double bytes) const {
+    *claimed += bytes;
+    return {nullptr, [total = claimed, bytes](void* /*nothing*/) { *total -= bytes; }};
+  }
+
   /// What is left of the memory allowance after `needed` bytes; throws if they do not fit.
   double spare_memory(double needed, std::string_view job) const {
-    const auto allowed = static_cast<double>(memory > 0 ? memory : available_memory());
+    const double allowed =
+        memory > 0 ? static_cast<double>(memory) - *claimed : static_cast<double>(available_memory());
     if (needed > allowed) {
       throw Error(job, " needs ", format_bytes(needed), " of memory, and ", format_bytes(allowed),
                   " is available: use fewer features or samples, or allow more memory");

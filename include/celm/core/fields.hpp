@@ -131,9 +131,8 @@ class Fields {
 
 /// A type with a stable `name`, under which its `fields`, if it has any, are saved.
 template <class T>
-concept Recordable = std::copyable<T> && std::default_initializable<T> && requires {
-  { T::name } -> std::convertible_to<std::string_view>;
-};
+concept Recordable =
+    std::convertible_to<decltype(T::name), std::string_view> && std::copyable<T> && std::default_initializable<T>;
 
 namespace detail {
 

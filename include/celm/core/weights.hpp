@@ -1,10 +1,10 @@
 #pragma once
 
-#include <algorithm>
-#include <array>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <tuple>
+#include <typeindex>
 #include <utility>
 
 #include <celm/core/error.hpp>
@@ -46,24 +46,13 @@ class Weights {
     return *this;
   }
 
-  /// The rows that share a panel: one value of each fills a cache line.
-  template <Scalar T>
-  static constexpr Index panel_rows = 64 / sizeof(T);
-
-  /// The layout that the kernels multiply by, made on first use: an even number of panels, one in each row of the
-  /// result, each the transpose of `panel_rows` rows of the weights.
-  template <Scalar T>
-  MatrixView<const T> panels() const {
-    auto& packed = std::get<Tensor<T>>(shared().panels);
-    std::call_once(shared_->packed[std::same_as<T, double>], [&] {
-      const MatrixView<const T> rows = as<T>();
-      packed = Tensor<T>(2 * divide_up(rows.rows, 2 * panel_rows<T>), rows.cols * panel_rows<T>);
-      for (Index first = 0; first < rows.rows; first += panel_rows<T>) {
-        copy_transposed(rows.row_range(first, panel_rows<T>),
-                        MatrixView<T>{packed.data() + first * rows.cols, rows.cols, panel_rows<T>});
-      }
-    });
-    return packed;
+  /// `Layout{*this}`, made on first use and kept: the arrangement in which some kernel reads the values.
+  template <class Layout>
+  const Layout& layout() const {
+    const std::scoped_lock lock{shared().layouts_mutex};
+    std::shared_ptr<const void>& made = shared_->layouts[typeid(Layout)];
+    if (!made) made = std::make_shared<const Layout>(*this);
+    return *static_cast<const Layout*>(made.get());
   }
 
  private:
@@ -71,9 +60,9 @@ class Weights {
     Shape shape;
     bool is_double = false;
     std::tuple<Tensor<float>, Tensor<double>> tensors;
-    std::tuple<Tensor<float>, Tensor<double>> panels;
     std::once_flag converted;
-    std::array<std::once_flag, 2> packed;
+    std::map<std::type_index, std::shared_ptr<const void>> layouts;
+    std::mutex layouts_mutex;
   };
 
   Shared& shared() const {

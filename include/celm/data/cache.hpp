@@ -1,36 +1,56 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <vector>
 
+#include <celm/core/context.hpp>
 #include <celm/data/source.hpp>
 
 namespace celm {
 
-/// The same samples, with those at `kept` computed now, in T, and from then on copied from memory.
+/// The same samples, with those at `kept` computed now, in T, and from then on copied from memory. If they would
+/// take more than a quarter of the memory that is left, nothing is kept.
 template <Scalar T>
-Source cached(const Source& source, Indices kept) {
-  const auto values = std::make_shared<const Tensor<T>>(source.gather<T>(kept));
+Source cached_in(const Source& source, Indices kept, const Context& context) {
+  constexpr Index rows_between_reports = 4096;
+  const double bytes = static_cast<double>(kept.size()) * static_cast<double>(source.shape().size()) * sizeof(T);
+  if (bytes > context.spare_memory(0, "a fit") / 4) return source;
+
+  auto values = Tensor<T>::uninitialized(source.shape().times(std::ssize(kept)));
+  for (Index first = 0; first < values.rows(); first += rows_between_reports) {
+    context.report("features", first, values.rows());
+    const Batch<T> some = values.batch().range(first, rows_between_reports);
+    source.gather(kept.subspan(first, some.size), some);
+  }
   std::vector<Index> slots(source.size(), -1);
   for (Index slot = 0; slot < std::ssize(kept); ++slot) slots[kept[slot]] = slot;
 
-  return source.derive(source.size(), source.shape(), [source, values, slots](Indices indices, auto out) {
+  const bool is_whole = std::ranges::count(slots, -1) == 0;
+  auto read = [rest = is_whole ? Source{} : source, values = std::move(values), slots = std::move(slots),
+               claim = context.claim_memory(bytes)](Indices indices, auto out) {
     std::vector<Index> missing;
     for (const Index index : indices) {
       if (slots[index] < 0) missing.push_back(index);
     }
     // The missing ones are read into the front of the batch, then spread out from the back.
     Index fresh = std::ssize(missing);
-    if (fresh > 0) source.read(missing, out.range(0, fresh));
+    if (fresh > 0) rest.read(missing, out.range(0, fresh));
     for (Index i = out.size - 1; i >= fresh; --i) {
       const auto row = out.matrix().row_range(i, 1);
       if (const Index slot = slots[indices[i]]; slot >= 0) {
-        copy(values->view().row_range(slot, 1), row);
+        copy(values.view().row_range(slot, 1), row);
       } else {
         copy(out.matrix().row_range(--fresh, 1), row);
       }
     }
-  });
+  };
+  return source.derive(source.size(), source.shape(), std::move(read));
+}
+
+/// The same, in the precision of the context's layers.
+inline Source cached(const Source& source, Indices kept, const Context& context) {
+  return (context.precision == Precision::float64 ? cached_in<double> : cached_in<float>)(source, kept, context);
 }
 
 }  // namespace celm

@@ -35,7 +35,7 @@ class Source {
   template <class Read>
   Source(Index size, const Shape& shape, Read read) : size_(size), shape_(shape) {
     if (shape.size() == 0) throw Error("samples of ", shape, " hold no values");
-    chunk_size_ = std::clamp<Index>((Index{1} << 21) / shape.size(), 1, 48);
+    chunk_size_ = std::clamp<Index>((Index{1} << 21) / shape.size(), 1, 96);
     const auto shared = std::make_shared<const Read>(std::move(read));
     const auto call = [shared](Indices indices, auto out) { (*shared)(indices, out); };
     readers_ = {call, call};
@@ -80,13 +80,17 @@ class Source {
     });
   }
 
-  /// Reads into one array, on celm's threads.
+  /// Reads on celm's threads.
+  template <Scalar T>
+  void gather(Indices indices, Batch<T> out) const {
+    parallel_ranges(out.size, chunk_size_, [&](Index first, Index count) {
+      read(indices.subspan(first, count), out.range(first, count));
+    });
+  }
   template <Scalar T = float>
   Tensor<T> gather(Indices indices) const {
     auto all = Tensor<T>::uninitialized(shape_.times(std::ssize(indices)));
-    parallel_ranges(std::ssize(indices), chunk_size_, [&](Index first, Index count) {
-      read(indices.subspan(first, count), all.batch().range(first, count));
-    });
+    gather(indices, all.batch());
     return all;
   }
   template <Scalar T = float>

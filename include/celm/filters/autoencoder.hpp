@@ -18,15 +18,13 @@ struct AutoencoderFilters {
 
   void fields(Fields& list) {
     list_filter_options(list, count, size);
-    list.option("patches", patches, {1, 1e7}, "random patches to learn from");
+    list_patches_option(list, patches);
     list.option("lambda", lambda, {0, 1e12}, "ridge penalty of the decoder");
   }
 
   Tensor<double> make(const Dataset& images, const Context& context) const {
     const Shape shape{count, size, size, images.shape().channels()};
-    context.spare_memory(sizeof(double) * static_cast<double>(patches * shape.item_size()),
-                         "learning autoencoder filters");
-    Tensor<double> samples = sample_patches<double>(images.samples, size, patches, context.random());
+    Tensor<double> samples = sample_patches<double>(images.samples, size, patches, context);
     remove_row_means(samples);
     if (const double spread = std::sqrt(map(samples).square().mean()); spread > 0) map(samples) /= spread;
     const AutoencoderFit fit =
@@ -36,5 +34,7 @@ struct AutoencoderFilters {
     return std::move(filters).reshaped(shape);
   }
 };
+
+extern template FilterBank::FilterBank(const AutoencoderFilters&);
 
 }  // namespace celm

@@ -34,12 +34,8 @@ class FilterBank {
  public:
   static constexpr std::string_view kind = "filter bank";
 
-  template <class Bank>
-  requires(!std::same_as<Bank, FilterBank> && FilterBankType<Bank>) FilterBank(const Bank& bank)
-      : record_(to_record(bank)),
-        count_(bank.count),
-        size_(bank.size),
-        make_([bank](const Dataset& images, const Context& context) { return bank.make(images, context); }) {}
+  template <FilterBankType Bank>
+  FilterBank(const Bank& bank);
 
   /// Lets files name this type.
   template <FilterBankType Bank>
@@ -65,6 +61,14 @@ class FilterBank {
   Index size_;
   std::function<Tensor<double>(const Dataset&, const Context&)> make_;
 };
+
+// Not inline, so that the built-in banks can be compiled once, in the library.
+template <FilterBankType Bank>
+FilterBank::FilterBank(const Bank& bank)
+    : record_(to_record(bank)),
+      count_(bank.count),
+      size_(bank.size),
+      make_([bank](const Dataset& images, const Context& context) { return bank.make(images, context); }) {}
 
 /// A union of banks, written `a + b`. Smaller filters sit in the middle of the largest size, with zeros around
 /// them.

@@ -54,4 +54,6 @@ struct GaborFilters {
   }
 };
 
+extern template FilterBank::FilterBank(const GaborFilters&);
+
 }  // namespace celm

@@ -30,4 +30,6 @@ struct GivenFilters {
   Tensor<double> make(const Dataset& /*images*/, const Context& /*context*/) const { return values.as<double>(); }
 };
 
+extern template FilterBank::FilterBank(const GivenFilters&);
+
 }  // namespace celm

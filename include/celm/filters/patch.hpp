@@ -1,7 +1,6 @@
 #pragma once
 
-#include <algorithm>
-#include <vector>
+#include <utility>
 
 #include <celm/filters/bank.hpp>
 #include <celm/filters/patches.hpp>
@@ -18,17 +17,14 @@ struct PatchFilters {
   void fields(Fields& list) { list_filter_options(list, count, size); }
 
   Tensor<double> make(const Dataset& images, const Context& context) const {
-    Tensor<double> crops = sample_patches<double>(images.samples, size, 8 * count + 1000, context.random());
+    Tensor<double> crops = sample_patches<double>(images.samples, size, 8 * count + 1000, context);
     remove_row_means(crops);
-    const double flat = 0.1 * map(crops).square().mean();
-    std::vector<Index> order = first_indices(crops.rows());
-    std::stable_partition(order.begin(), order.end(),
-                          [&](Index i) { return map(crops.view().row(i)).square().mean() > flat; });
-    order.resize(count);
-    Tensor<double> filters = Source::borrow(crops.batch()).gather<double>(order);
+    auto filters = Tensor<double>::from(without_flat_rows(crops, count).view().row_range(0, count));
     normalise_rows(filters);
-    return filters;
+    return std::move(filters).reshaped(crops.shape().item().times(count));
   }
 };
+
+extern template FilterBank::FilterBank(const PatchFilters&);
 
 }  // namespace celm

@@ -2,6 +2,7 @@
 
 #include <celm/backend/decompositions.hpp>
 #include <celm/backend/products.hpp>
+#include <celm/backend/symmetric.hpp>
 #include <celm/filters/bank.hpp>
 #include <celm/filters/patches.hpp>
 
@@ -18,23 +19,19 @@ struct PcaFilters {
 
   void fields(Fields& list) {
     list_filter_options(list, count, size);
-    list.option("patches", patches, {1, 1e7}, "random patches to learn from");
+    list_patches_option(list, patches);
   }
 
   Tensor<double> make(const Dataset& images, const Context& context) const {
     const Shape shape{count, size, size, images.shape().channels()};
-    if (count > shape.item_size()) {
-      throw UsageError("pca: patches of ", shape.item(), " have only ", shape.item_size(),
-                       " principal directions, not ", count, "; use fewer or larger filters");
-    }
-    const auto width = static_cast<double>(shape.item_size());
-    context.spare_memory(sizeof(double) * width * (static_cast<double>(patches) + 3 * width),
-                         "learning PCA filters");
-    Tensor<double> samples = sample_patches<double>(images.samples, size, patches, context.random());
+    require_directions(name, shape);
+    Tensor<double> samples = sample_patches<double>(images.samples, size, patches, context);
     remove_row_means(samples);
-    const auto eigen = backend::eigensystem(backend::product<double>(backend::transposed(samples), samples));
+    const auto eigen = backend::eigensystem(backend::gram_of_columns(samples));
     return Tensor<double>::from(eigen.vectors.view().row_range(0, count)).reshaped(shape);
   }
 };
+
+extern template FilterBank::FilterBank(const PcaFilters&);
 
 }  // namespace celm

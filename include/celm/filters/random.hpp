@@ -23,4 +23,6 @@ struct RandomFilters {
   }
 };
 
+extern template FilterBank::FilterBank(const RandomFilters&);
+
 }  // namespace celm

@@ -23,4 +23,6 @@ struct Activate {
   }
 };
 
+extern template Layer::Layer(Activate);
+
 }  // namespace celm

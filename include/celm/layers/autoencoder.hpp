@@ -20,6 +20,7 @@ struct Autoencoder {
   double lambda = 1;
   Index samples = 0;
   bool reconstructs = true;
+  bool rounded = false;
   Weights encoder{};
   Weights hidden_weights{};
   Weights hidden_bias{};
@@ -33,6 +34,7 @@ struct Autoencoder {
     list.option("lambda", lambda, {0, 1e12}, "ridge penalty of the decoder");
     list.option("samples", samples, {0, 1e9}, "most random samples to learn from; 0 for all");
     list.option("reconstructs", reconstructs, "keep the weights that only `reconstruct` needs");
+    list_rounded_option(list, rounded);
     list.state("encoder", encoder);
     list.state("hidden_weights", hidden_weights);
     list.state("hidden_bias", hidden_bias);
@@ -59,7 +61,7 @@ struct Autoencoder {
 
   template <Scalar T>
   void apply(Batch<const T> in, Batch<T> out) const {
-    Affine{encoder, {}, in.shape.size() == hidden ? Activation::identity : activation}.apply(in, out);
+    Affine{encoder, {}, in.shape.size() == hidden ? Activation::identity : activation, rounded}.apply(in, out);
   }
 
   template <Scalar T = float>
@@ -75,5 +77,7 @@ struct Autoencoder {
     return nodes.through(Affine{decoder}).gather<T>().reshaped(input.shape().times(input.size()));
   }
 };
+
+extern template Layer::Layer(Autoencoder);
 
 }  // namespace celm

@@ -1,7 +1,10 @@
 #pragma once
 
 #include <celm/filters/bank.hpp>
+#include <celm/filters/patches.hpp>
 #include <celm/layers/layer.hpp>
+#include <celm/solvers/affine.hpp>
+#include <celm/solvers/principal.hpp>
 
 namespace celm {
 
@@ -12,18 +15,40 @@ struct Convolution {
   Filters filters{};
   Index stride = 1;
   Index padding = 0;
+  bool standardized = false;
+  bool rounded = false;
   Weights weights{};  ///< count x size x size x channels, once fitted
+  Weights bias{};
 
   void fields(Fields& list) {
     list.parts("filters", filters.banks);
     list.option("stride", stride, {1, 128}, "step between outputs");
     list.option("padding", padding, {0, 128}, "zeros around the image");
+    list.option("standardized", standardized,
+                "give each map mean 0, and all together a mean square of 1, on the training data");
+    list_rounded_option(list, rounded);
     list.state("weights", weights);
+    list.state("bias", bias);
   }
 
   Shape output_shape(const Shape& input) const { return window().output_shape(input, filters.count(), name); }
-  void fit(const Dataset& input, const Context& context) { weights = context.keep(filters.make(input, context)); }
-  backend::Convolve operation() const { return {weights, window()}; }
+  void fit(const Dataset& input, const Context& context) {
+    Tensor<double> made = filters.make(input, context);
+    bias = {};
+    if (standardized) {
+      const auto patches = sample_patches<float>(input.samples, filters.size(), 3000, context.part(-1), 300);
+      Tensor<float> responses = backend::product<float>(patches, backend::transposed(made.cast<float>()));
+      auto shift = remove_column_means(responses).cast<double>();
+      const double spread = std::sqrt(map(responses).cast<double>().square().mean());
+      const double scale = spread > 1e-5 * map(shift).abs().maxCoeff() ? 1 / spread : 1;  // or it is rounding noise
+      map(made) *= scale;
+      map(shift) *= -scale;
+      bias = context.keep(std::move(shift).reshaped({made.rows()}));
+    }
+    weights = context.keep(std::move(made));
+  }
+
+  backend::Convolve operation() const { return {weights, window(), bias, rounded}; }
   backend::Window window() const { return {filters.size(), stride, padding}; }
 
   template <Scalar T>
@@ -31,5 +56,7 @@ struct Convolution {
     backend::run<T>({.convolve = operation()}, in, out);
   }
 };
+
+extern template Layer::Layer(Convolution);
 
 }  // namespace celm

@@ -24,12 +24,14 @@ struct Step {
   }
 };
 
-/// Joins each run of convolution, activation and pooling, in that order and any of them missing, into one step.
+/// Joins each run of convolution, activation, rectification and pooling, in that order and any of them missing,
+/// into one step.
 inline std::vector<Step> plan_steps(std::span<const Layer> layers, Shape shape) {
   struct Join {
     backend::Fused& fused;
     void operator()(const backend::Convolve& convolve) const { fused.convolve = convolve; }
     void operator()(Activation activation) const { fused.activation = activation; }
+    void operator()(backend::Rectify rectify) const { fused.rectify = rectify; }
     void operator()(const backend::Pool& pool) const { fused.pool = pool; }
   };
   std::vector<Step> steps;

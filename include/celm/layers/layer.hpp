@@ -24,6 +24,9 @@ namespace celm {
 ///     void fields(Fields& list);                               // its options and fitted state
 ///     void fit(const Dataset& input, const Context& context);  // learns that state
 ///     backend::Operation operation() const;                    // lets `Sequential` fuse it with its neighbours
+///
+/// `fit` may return the `Dataset` that later layers and the solver learn from, in place of the layer's output for
+/// `input`. That is how augmentation adds rows, and how features that are already computed are passed on.
 template <class L>
 concept LayerType = Recordable<L> &&
     requires(const L layer, const Shape& shape, Batch<const float> floats, Batch<float> float_out,
@@ -33,7 +36,7 @@ concept LayerType = Recordable<L> &&
   layer.apply(doubles, double_out);
 };
 
-/// Any layer, as a value that never changes. Copies share the layer.
+/// Any layer, as a value. Copies share the layer, which never changes.
 class Layer {
  public:
   static constexpr std::string_view kind = "layer";
@@ -42,9 +45,8 @@ class Layer {
   static constexpr Index max_output = Index{1} << 26;
 
   /// Throws `UsageError` if an option is out of range.
-  template <class L>
-  requires(!std::same_as<L, Layer> && LayerType<L>) Layer(L layer)
-      : held_(std::make_shared<const Holder<L>>(std::move(layer))) {}
+  template <LayerType L>
+  Layer(L layer);
 
   /// Lets files name this type.
   template <LayerType L>
@@ -65,10 +67,19 @@ class Layer {
     held_->apply(in, out);
   }
 
+  /// Becomes a copy that has learned from the data. Returns what the layer's own `fit` does, if that is a data set.
+  std::optional<Dataset> fit(const Dataset& input, const Context& context) {
+    output_shape(input.shape());
+    std::optional<Dataset> output;
+    if (std::optional<Layer> learned = held_->fitted(input, context, output)) *this = std::move(*learned);
+    return output;
+  }
+
   /// A copy that has learned from the data.
   Layer fitted(const Dataset& input, const Context& context) const {
-    output_shape(input.shape());
-    return held_->fitted(input, context).value_or(*this);
+    Layer result = *this;
+    result.fit(input, context);
+    return result;
   }
 
   std::optional<backend::Operation> operation() const { return held_->operation(); }
@@ -90,7 +101,8 @@ class Layer {
     virtual Shape output_shape(const Shape& input) const = 0;
     virtual void apply(Batch<const float> in, Batch<float> out) const = 0;
     virtual void apply(Batch<const double> in, Batch<double> out) const = 0;
-    virtual std::optional<Layer> fitted(const Dataset& input, const Context& context) const = 0;
+    virtual std::optional<Layer> fitted(const Dataset& input, const Context& context,
+                                        std::optional<Dataset>& output) const = 0;
     virtual std::optional<backend::Operation> operation() const = 0;
   };
 
@@ -103,10 +115,15 @@ class Layer {
     void apply(Batch<const float> in, Batch<float> out) const override { layer.apply(in, out); }
     void apply(Batch<const double> in, Batch<double> out) const override { layer.apply(in, out); }
 
-    std::optional<Layer> fitted(const Dataset& input, const Context& context) const override {
+    std::optional<Layer> fitted(const Dataset& input, const Context& context,
+                                std::optional<Dataset>& output) const override {
       if constexpr (requires { &L::fit; }) {
         L learner = layer;
-        learner.fit(input, context);
+        if constexpr (std::same_as<decltype(learner.fit(input, context)), Dataset>) {
+          output = learner.fit(input, context);
+        } else {
+          learner.fit(input, context);
+        }
         return Layer{std::move(learner)};
       } else {
         return std::nullopt;
@@ -124,5 +141,10 @@ class Layer {
 
   std::shared_ptr<const Interface> held_;
 };
+
+// Not inline, so that the built-in layers can be compiled once, in the library. That keeps applications quick to
+// build, and fast when they are built unoptimised.
+template <LayerType L>
+Layer::Layer(L layer) : held_(std::make_shared<const Holder<L>>(std::move(layer))) {}
 
 }  // namespace celm

@@ -36,7 +36,7 @@ struct Parallel {
   }
 
   void fit(const Dataset& input, const Context& context) {
-    for (Index b = 0; b < std::ssize(branches); ++b) branches[b] = branches[b].fitted(input, context.part(b));
+    for (Index b = 0; b < std::ssize(branches); ++b) branches[b].fit(input, context.part(b));
   }
 
   template <Scalar T>
@@ -53,5 +53,7 @@ struct Parallel {
     }
   }
 };
+
+extern template Layer::Layer(Parallel);
 
 }  // namespace celm

@@ -18,6 +18,7 @@ struct RandomDense {
   Index hidden = 4096;
   Activation activation = Activation::sigmoid;
   double gain = 1.5;
+  bool rounded = false;
   Weights weights{};
   Weights bias{};
 
@@ -25,6 +26,7 @@ struct RandomDense {
     list.option("hidden", hidden, {1, 1e6}, "number of nodes");
     list.option("activation", activation, "of each node");
     list.option("gain", gain, {1e-6, 1e6}, "standard deviation of a node's input");
+    list_rounded_option(list, rounded);
     list.state("weights", weights);
     list.state("bias", bias);
   }
@@ -52,8 +54,10 @@ struct RandomDense {
 
   template <Scalar T>
   void apply(Batch<const T> in, Batch<T> out) const {
-    Affine{weights, bias, activation}.apply(in, out);
+    Affine{weights, bias, activation, rounded}.apply(in, out);
   }
 };
+
+extern template Layer::Layer(RandomDense);
 
 }  // namespace celm

@@ -27,4 +27,6 @@ struct Resize {
   }
 };
 
+extern template Layer::Layer(Resize);
+
 }  // namespace celm

@@ -26,13 +26,20 @@ struct Sequential {
     return shape;
   }
 
-  void fit(const Dataset& input, const Context& context) {
-    Sequential done;
-    for (const Layer& layer : layers) {
-      done.layers.push_back(layer.fitted(input.through(done), context.part(std::ssize(done.layers))));
+  Dataset fit(Dataset input, const Context& context) {
+    Sequential since;  // the layers after `input`, which run as one so that they can fuse
+    for (Index i = 0; i < std::ssize(layers); ++i) {
+      if (std::optional<Dataset> output = layers[i].fit(since.output_for(input), context.part(i))) {
+        input = std::move(*output);
+        since.layers.clear();
+      } else {
+        since.layers.push_back(layers[i]);
+      }
     }
-    *this = std::move(done);
+    return since.output_for(input);
   }
+
+  Dataset output_for(const Dataset& input) const;
 
   template <Scalar T>
   void apply(Batch<const T> in, Batch<T> out) const {
@@ -42,8 +49,7 @@ struct Sequential {
     // A few samples at a time go through all steps, so that what lies between them stays in cache.
     Index widest = 1;
     for (std::size_t s = 0; s + 1 < steps.size(); ++s) widest = std::max(widest, steps[s].output.size());
-    const Index room = std::max<Index>((Index{1} << 19) / widest, 1);
-    const Index group = std::min(room < 6 ? room : room / 6 * 6, in.size);  // the kernels take rows in sixes
+    const Index group = std::min(std::max<Index>((Index{1} << 17) / widest, 1), in.size);
     auto between = Tensor<T>::uninitialized({2, group * widest});
     Index first = 0;
     do {  // once even for an empty batch, which checks the weights against the shapes
@@ -58,5 +64,11 @@ struct Sequential {
     } while ((first += group) < in.size);
   }
 };
+
+extern template Layer::Layer(Sequential);
+
+inline Dataset Sequential::output_for(const Dataset& input) const {
+  return layers.empty() ? input : input.through(Layer{*this});
+}
 
 }  // namespace celm

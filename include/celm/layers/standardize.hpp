@@ -24,4 +24,6 @@ struct Standardize {
   }
 };
 
+extern template Layer::Layer(Standardize);
+
 }  // namespace celm

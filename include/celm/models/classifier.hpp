@@ -38,8 +38,9 @@ class Classifier {
     const bool in_double = options.precision == Precision::float64 || options.lambda == 0.0;
     const Context context{options.seed, in_double ? Precision::float64 : options.precision, options.memory,
                           options.progress, [&](const std::string& note) { notes.push_back(note); }};
-    const Layer layers = architecture_.assemble(data, context.part(0)).fitted(data, context.part(1));
-    Dataset features = data.through(layers);
+    Layer layers = architecture_.assemble(data, context.part(0));
+    const std::optional<Dataset> passed_on = layers.fit(data, context.part(1));
+    Dataset features = passed_on ? *passed_on : data.through(layers);
     if (!in_double) features.samples = features.samples.computed_in<float>();  // as they will be in prediction
     const RidgeFit fit = fit_ridge(Problem::classification(features, options.intercept), ridge, context.part(2));
 

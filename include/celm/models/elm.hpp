@@ -17,8 +17,8 @@ struct Elm {
     list.option("activation", activation, "of each node");
   }
 
-  Layer assemble(const Dataset& /*data*/, const Context& /*context*/) const {
-    return RandomDense{.hidden = hidden, .activation = activation};
+  Layer assemble(const Dataset& /*data*/, const Context& context) const {
+    return RandomDense{.hidden = hidden, .activation = activation, .rounded = context.allows_rounding()};
   }
 };
 

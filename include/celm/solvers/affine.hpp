@@ -7,6 +7,11 @@
 
 namespace celm {
 
+/// See `backend::Dense::is_rounded`.
+inline void list_rounded_option(Fields& list, bool& rounded) {
+  list.option("rounded", rounded, "multiply in 8 bits where that is faster");
+}
+
 /// g(Wx + b) with given weights, of outputs x inputs. It is what a solver returns, and a layer like any other.
 struct Affine {
   static constexpr std::string_view name = "affine";
@@ -14,9 +19,11 @@ struct Affine {
   Weights weights{};
   Weights bias{};  ///< may be empty
   Activation activation = Activation::identity;
+  bool rounded = false;
 
   void fields(Fields& list) {
     list.option("activation", activation, "applied to each output");
+    list_rounded_option(list, rounded);
     list.state("weights", weights);
     list.state("bias", bias);
   }
@@ -25,7 +32,7 @@ struct Affine {
 
   template <Scalar T>
   void apply(Batch<const T> in, Batch<T> out) const {
-    backend::run<T>({weights, bias, activation}, in.matrix(), out.matrix());
+    backend::run<T>({weights, bias, activation, rounded}, in.matrix(), out.matrix());
   }
 };
 

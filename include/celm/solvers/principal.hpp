@@ -1,9 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <limits>
 
 #include <celm/backend/decompositions.hpp>
 #include <celm/backend/products.hpp>
+#include <celm/core/eigen.hpp>
 #include <celm/core/random.hpp>
 
 namespace celm {
@@ -32,6 +34,26 @@ backend::Eigensystem principal_directions(const Tensor<T>& x, Index count, Rando
   backend::Eigensystem result = backend::eigensystem(product<double>(spanning, transposed(spanning)));
   result.vectors = backend::orthonormalise(product<double>(result.vectors, spanning));
   return result;
+}
+
+/// Subtracts the mean row, and returns it.
+template <Scalar T>
+Tensor<T> remove_column_means(Tensor<T>& rows) {
+  Tensor<double> total(1, rows.cols());
+  for (Index i = 0; i < rows.rows(); ++i) map(total.values()) += map(rows.view().row(i)).template cast<double>();
+  map(total) /= static_cast<double>(rows.rows());
+  Tensor<T> mean = total.cast<T>();
+  map(rows).rowwise() -= map(mean.values());
+  return mean;
+}
+
+/// Scales each eigenvector by (its eigenvalue + floor * their mean)^(-power / 2), unless all eigenvalues are zero.
+inline void whiten(const Tensor<double>& values, Tensor<double>& vectors, double floor, double power) {
+  const auto variances = map(values).col(0).max(0);
+  if (const double mean = variances.mean(); mean > 0) {
+    for (Index i = 0; i < vectors.rows(); ++i)
+      map(vectors.view().row(i)) *= std::pow(variances[i] + floor * mean, -power / 2);
+  }
 }
 
 }  // namespace celm

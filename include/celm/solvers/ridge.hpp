@@ -62,13 +62,10 @@ Attempt attempt_in(Precision precision, const Problem& problem, Indices rows, st
 
 /// Keeps the features of the last rows, which the pilot and the validation read as well as the fit, if they are
 /// small.
-inline void cache_last_rows(Problem& problem, Indices rows, Index count, Context& context) {
-  const bool in_double = context.precision == Precision::float64 || problem.labels.empty();
-  const auto bytes = static_cast<double>(count * problem.width() * (in_double ? 8 : 4));
-  if (bytes > std::min(context.spare_memory(0, "a fit") / 8, 400e6)) return;
-  problem.features = in_double ? cached<double>(problem.features, rows.last(count))
-                               : cached<float>(problem.features, rows.last(count));
-  if (context.memory > 0) context.memory -= static_cast<Index>(bytes);
+inline void cache_last_rows(Problem& problem, Indices rows, Index count, const Context& context) {
+  if (count * problem.width() > 100'000'000) return;
+  problem.features =
+      (problem.labels.empty() ? cached_in<double> : cached)(problem.features, rows.last(count), context);
 }
 
 /// Solves by Cholesky, going up in precision until the result can be trusted. False if none will do.
@@ -94,7 +91,7 @@ inline bool climb_precisions(const Problem& problem, Indices rows, std::optional
 
 /// Solves the problem in the form that its shape suits. The context's precision is where it starts: a fit that
 /// fails its check is repeated in a higher one, and at last by SVD, with a remark. Lambda is never changed.
-inline RidgeFit fit_ridge(Problem problem, const RidgeOptions& options, Context context = {}) {
+inline RidgeFit fit_ridge(Problem problem, const RidgeOptions& options, const Context& context = {}) {
   constexpr Index max_leave_one_out = 1000;
   options.validate();
   const Index size = problem.features.size();

@@ -36,6 +36,15 @@ inline auto& tile(int number) {
   return tiles[number];
 }
 
+template <class Left>
+void multiply_tiles(int sum, int a, int b) {
+  for (int i = 0; i < 16; ++i) {
+    for (int k = 0; k < 16; ++k) {
+      for (int j = 0; j < 16; ++j) tile(sum)[i][j] += dot_of_bytes<Left>(tile(a)[i][k], tile(b)[k][j]);
+    }
+  }
+}
+
 }  // namespace emulated
 
 inline constexpr auto _mm256_dpbusd_avx_epi32 = emulated::dpbusd<__m256i>;
@@ -60,14 +69,7 @@ inline void _tile_stored(int tile, void* to, std::ptrdiff_t stride) {
   for (int i = 0; i < 16; ++i) std::memcpy(static_cast<char*>(to) + i * stride, emulated::tile(tile)[i], 64);
 }
 
-inline void _tile_dpbssd(int sum, int a, int b) {
-  using emulated::tile;
-  for (int i = 0; i < 16; ++i) {
-    for (int k = 0; k < 16; ++k) {
-      for (int j = 0; j < 16; ++j)
-        tile(sum)[i][j] += emulated::dot_of_bytes<std::int8_t>(tile(a)[i][k], tile(b)[k][j]);
-    }
-  }
-}
+inline constexpr auto _tile_dpbssd = emulated::multiply_tiles<std::int8_t>;
+inline constexpr auto _tile_dpbusd = emulated::multiply_tiles<std::uint8_t>;
 
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)

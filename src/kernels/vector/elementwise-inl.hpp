@@ -1,4 +1,4 @@
-// Activations, and centring.
+// Activations, centring and normalising.
 
 namespace celm::backend::HWY_NAMESPACE {
 
@@ -13,6 +13,10 @@ HWY_INLINE Vector<T> activated(Vector<T> x) {
     return one / (one + hn::Exp(tag<T>, hn::Neg(limited)));
   } else if constexpr (G == Activation::tanh) {
     return hn::Tanh(tag<T>, limited);
+  } else if constexpr (G == Activation::exp) {
+    return hn::Exp(tag<T>, limited);
+  } else if constexpr (G == Activation::sqrt) {
+    return hn::CopySignToAbs(hn::Sqrt(hn::Abs(x)), x);
   } else {
     return x;
   }
@@ -37,6 +41,10 @@ void activate(Activation activation, std::span<T> values) {
       return activate_all<Activation::sigmoid>(values);
     case Activation::tanh:
       return activate_all<Activation::tanh>(values);
+    case Activation::exp:
+      return activate_all<Activation::exp>(values);
+    case Activation::sqrt:
+      return activate_all<Activation::sqrt>(values);
   }
 }
 
@@ -50,6 +58,48 @@ double centre(std::span<const T> in, std::span<const T> centre, T scale, std::sp
     store(x, &out[i], count);
   }
   return hn::GetLane(hn::SumOfLanes(tag<T>, squares));
+}
+
+template <class T>
+void normalise(MatrixView<const T> in, T floor, MatrixView<T> out) {
+  for (Index row = 0; row < in.rows; ++row) {
+    auto squares = hn::Zero(tag<T>);
+    for (Index i = 0; i < in.cols; i += lanes<T>) {
+      const auto x = load(&in(row, i), in.cols - i);
+      squares = hn::MulAdd(x, x, squares);
+    }
+    const T total = hn::GetLane(hn::SumOfLanes(tag<T>, squares)) + floor;
+    const auto scale = broadcast(total > 0 ? 1 / std::sqrt(total) : 0);
+    for (Index i = 0; i < in.cols; i += lanes<T>)
+      store(load(&in(row, i), in.cols - i) * scale, &out(row, i), in.cols - i);
+  }
+}
+
+// What a kernel may apply to each vector as it reads it.
+
+template <class T>
+struct Unchanged {
+  HWY_INLINE Vector<T> operator()(Vector<T> x) const { return x; }
+};
+
+template <class T>
+struct Rectified {
+  T sign;
+  T threshold;
+
+  HWY_INLINE Vector<T> operator()(Vector<T> x) const {
+    return hn::Max(hn::MulAdd(x, broadcast(sign), broadcast(-threshold)), hn::Zero(tag<T>));
+  }
+};
+
+/// Copies rows of at most a sliver's channels.
+template <class T, class Read = Unchanged<T>>
+void copy_pixels(MatrixView<const T> from, MatrixView<T> to, Read read = {}) {
+  for (Index c = 0; c < from.cols; c += lanes<T>) {
+    const Index count = from.cols - c;
+    for (Index pixel = 0; pixel < from.rows; ++pixel)
+      store(read(load(&from(pixel, c), count)), &to(pixel, c), count);
+  }
 }
 
 }  // namespace celm::backend::HWY_NAMESPACE

@@ -1,8 +1,9 @@
 #include <immintrin.h>
 
-#include "kernels/gram_vectors.hpp"
+#include "kernels/integer/vector_gram.hpp"
+#include "kernels/integer/vector_sliver.hpp"
 
-namespace celm::backend::gram {
+namespace celm::backend::integer {
 namespace {
 
 /// Values are widened to 16 bits for vpmaddwd, which makes twice the products of a float FMA.
@@ -25,10 +26,15 @@ struct Avx2 {
     asm("" : "+x"(sum));  // or the compiler regroups the unrolled additions and runs out of registers
     return sum;
   }
+
+  static Words dot_bytes(Words sum, Words a, Words b) {
+    const __m256i pairs = _mm256_maddubs_epi16(reinterpret_cast<__m256i>(a), reinterpret_cast<__m256i>(b));
+    return dot(sum, reinterpret_cast<Words>(pairs), Words{} + 0x10001);
+  }
 };
 
 }  // namespace
 
-void add_with_avx2(const Strip& strip) { VectorKernel<Avx2>::add(strip); }
+const Kernels avx2_kernels{VectorGram<Avx2>::add, VectorSliver<Avx2>::multiply};
 
-}  // namespace celm::backend::gram
+}  // namespace celm::backend::integer

@@ -28,7 +28,7 @@ inline void round_columns(MatrixView<const float> values, MatrixView<std::int32_
         const auto rounded = hn::NearestInt(load(&quad(i, col), values.cols - col) * load(scales + col));
         word = hn::ShiftLeft<8>(word) | (rounded & broadcast<std::int32_t>(0xff));
       }
-      store(word, &panels(col / gram::panel_width, row / 4 * gram::panel_width + col % gram::panel_width));
+      store(word, &panels(col / integer::panel_width, row / 4 * integer::panel_width + col % integer::panel_width));
     }
   }
 }
@@ -47,14 +47,14 @@ inline float round_row(std::span<const float> values, std::int32_t* words) {
   for (Index i = 0; i < depth; i += lanes<float>) {
     hn::StoreU(hn::DemoteTo(byte_tag, hn::NearestInt(load(&values[i], depth - i) * scale)), byte_tag, &bytes[i]);
   }
-  for (Index i = 0; i < depth; i += 4) std::memcpy(words + i / 4 * gram::panel_width, &bytes[i], 4);
+  for (Index i = 0; i < depth; i += 4) std::memcpy(words + i / 4 * integer::panel_width, &bytes[i], 4);
   return step_for(magnitude);
 }
 
 inline void restore_row(const std::int32_t* words, float step, std::span<float> values) {
   const Index depth = std::ssize(values);
   Bytes bytes{};
-  for (Index i = 0; i < depth; i += 4) std::memcpy(&bytes[i], words + i / 4 * gram::panel_width, 4);
+  for (Index i = 0; i < depth; i += 4) std::memcpy(&bytes[i], words + i / 4 * integer::panel_width, 4);
   for (Index i = 0; i < depth; i += lanes<float>) {
     const auto rounded = hn::PromoteTo(tag<std::int32_t>, hn::LoadU(byte_tag, &bytes[i]));
     store(hn::ConvertTo(tag<float>, rounded) * broadcast(step), &values[i], depth - i);

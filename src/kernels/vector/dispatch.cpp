@@ -10,34 +10,38 @@
 #include <celm/backend/isa.hpp>
 #include <celm/backend/rounded_block.hpp>
 
-#include "kernels/gram_strip.hpp"
-#include "kernels/vector_kernels.hpp"
+#include "kernels/integer/dispatch.hpp"
+#include "kernels/panels.hpp"
+#include "kernels/vector/dispatch.hpp"
 
 // clang-format off
 // The kernels need a lane count that is known when they are compiled, and gain nothing from the other targets here.
 #define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/vector_kernels.cpp"
+#define HWY_TARGET_INCLUDE "kernels/vector/dispatch.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 #include <hwy/contrib/math/math-inl.h>
 
 HWY_BEFORE_NAMESPACE();
-#include "kernels/lanes-inl.hpp"
-#include "kernels/elementwise-inl.hpp"
-#include "kernels/dot_products-inl.hpp"
-#include "kernels/dense-inl.hpp"
-#include "kernels/convolution-inl.hpp"
-#include "kernels/pooling-inl.hpp"
-#include "kernels/fused-inl.hpp"
-#include "kernels/rounding-inl.hpp"
+#include "kernels/vector/lanes-inl.hpp"
+#include "kernels/vector/elementwise-inl.hpp"
+#include "kernels/vector/dot_products-inl.hpp"
+#include "kernels/vector/rounded_products-inl.hpp"
+#include "kernels/vector/dense-inl.hpp"
+#include "kernels/vector/convolution-inl.hpp"
+#include "kernels/vector/pooling-inl.hpp"
+#include "kernels/vector/fused-inl.hpp"
+#include "kernels/vector/gradient-inl.hpp"
+#include "kernels/vector/rounding-inl.hpp"
 // clang-format on
 
 namespace celm::backend::HWY_NAMESPACE {
 
 constexpr VectorKernels kernels{
-    .in_float = {run<float>, run_dense<float>, activate<float>, centre<float>},
-    .in_double = {run<double>, run_dense<double>, activate<double>, centre<double>},
+    .in_float = {run<float>, run_dense<float>, activate<float>, centre<float>, normalise<float>, gradient<float>},
+    .in_double = {run<double>, run_dense<double>, activate<double>, centre<double>, normalise<double>,
+                  gradient<double>},
     .rounding = {round_columns, round_row, restore_row},
 };
 
@@ -91,12 +95,26 @@ double centre(std::span<const T> in, std::span<const T> centre, T scale, std::sp
   return map_kernels<T>().centre(in, centre, scale, out);
 }
 
+template <Scalar T>
+void normalise(ConstView<T> in, T floor, MatrixView<T> out) {
+  map_kernels<T>().normalise(in, floor, out);
+}
+
+template <Scalar T>
+void gradient(Batch<const T> in, Batch<T> out) {
+  map_kernels<T>().gradient(in, out);
+}
+
 template void run(const Fused&, Batch<const float>, Batch<float>);
 template void run(const Fused&, Batch<const double>, Batch<double>);
 template void run<float>(const Dense&, MatrixView<const float>, MatrixView<float>);
 template void run<double>(const Dense&, MatrixView<const double>, MatrixView<double>);
 template void activate(Activation, std::span<float>);
+template void normalise<float>(MatrixView<const float>, float, MatrixView<float>);
+template void gradient(Batch<const float>, Batch<float>);
 template void activate(Activation, std::span<double>);
+template void normalise<double>(MatrixView<const double>, double, MatrixView<double>);
+template void gradient(Batch<const double>, Batch<double>);
 template double centre(std::span<const float>, std::span<const float>, float, std::span<float>);
 template double centre(std::span<const double>, std::span<const double>, double, std::span<double>);
 

@@ -1,8 +1,9 @@
 #include <immintrin.h>
 
-#include "kernels/gram_vectors.hpp"
+#include "kernels/integer/vector_gram.hpp"
+#include "kernels/integer/vector_sliver.hpp"
 
-namespace celm::backend::gram {
+namespace celm::backend::integer {
 namespace {
 
 struct Avx512Vnni : VnniLayout<64> {
@@ -13,10 +14,11 @@ struct Avx512Vnni : VnniLayout<64> {
     return reinterpret_cast<Words>(_mm512_dpbusd_epi32(reinterpret_cast<__m512i>(sum), reinterpret_cast<__m512i>(a),
                                                        reinterpret_cast<__m512i>(b)));
   }
+  static constexpr auto dot_bytes = dot;
 };
 
 }  // namespace
 
-void add_with_avx512_vnni(const Strip& strip) { VectorKernel<Avx512Vnni>::add(strip); }
+const Kernels avx512_vnni_kernels{VectorGram<Avx512Vnni>::add, VectorSliver<Avx512Vnni>::multiply};
 
-}  // namespace celm::backend::gram
+}  // namespace celm::backend::integer

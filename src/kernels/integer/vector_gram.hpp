@@ -6,14 +6,14 @@
 //   passes, unpack   how many lanes a word of four values takes, and the lane of each pass
 //   bias             what is added to the left factor's bytes to make them unsigned
 //   dot(sum, a, b)   sum + the products within each lane
-// Everything is a member of `VectorKernel<Isa>`, and each Isa is local to its file, so no code is shared.
+// Everything is a member of `VectorGram<Isa>`, and each Isa is local to its file, so no code is shared.
 
-#include "kernels/gram_strip.hpp"
+#include "kernels/integer/interface.hpp"
 
-namespace celm::backend::gram {
+namespace celm::backend::integer {
 
 template <class Isa>
-class VectorKernel {
+class VectorGram {
  public:
   static void add(const Strip& strip) {
     std::int32_t* const right = strip.scratch;
@@ -118,4 +118,4 @@ struct VnniLayout {
   static Words unpack(Words words, Size /*pass*/) { return words; }
 };
 
-}  // namespace celm::backend::gram
+}  // namespace celm::backend::integer

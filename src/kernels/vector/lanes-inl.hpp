@@ -24,18 +24,28 @@ constexpr Index sliver_channels = 2 * lanes<T>;
 template <class T>
 HWY_INLINE Vector<T> load(const T* from, Index count = lanes<T>) {
   if (HWY_LIKELY(count >= lanes<T>)) return hn::LoadU(tag<T>, from);
+
+#if HWY_TARGET == HWY_AVX3
+  return hn::MaskedLoad(hn::FirstN(tag<T>, count), tag<T>, from);
+#else
   std::array<T, lanes<T>> padded{};
   for (Index i = 0; i < count; ++i) padded[i] = from[i];
   return hn::LoadU(tag<T>, padded.data());
+#endif
 }
 
 /// Stores up to `count` lanes.
 template <class T>
 HWY_INLINE void store(Vector<T> vector, T* to, Index count = lanes<T>) {
   if (HWY_LIKELY(count >= lanes<T>)) return hn::StoreU(vector, tag<T>, to);
+
+#if HWY_TARGET == HWY_AVX3
+  hn::BlendedStore(vector, hn::FirstN(tag<T>, count), tag<T>, to);
+#else
   std::array<T, lanes<T>> all;
   hn::StoreU(vector, tag<T>, all.data());
   for (Index i = 0; i < count; ++i) to[i] = all[i];
+#endif
 }
 
 template <class T>

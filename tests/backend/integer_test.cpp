@@ -2,10 +2,10 @@
 #include <celm/backend/rounded_block.hpp>
 #include <celm/core/eigen.hpp>
 
-#include "kernels/gram_dispatch.hpp"
+#include "kernels/integer/dispatch.hpp"
 #include "support/checks.hpp"
 
-namespace celm::backend::gram {
+namespace celm::backend::integer {
 Kernel emulate_amx, emulate_avx_vnni, emulate_avx512_vnni;
 }
 
@@ -81,7 +81,7 @@ TEST(RoundedBlock, TheLargestSumsDoNotOverflow) {
 }
 
 TEST(GramKernels, AreExactWithEmulatedInstructions) {
-  namespace gram = backend::gram;
+  namespace gram = backend::integer;
   for (const auto& [count, depth] : {std::pair<Index, Index>{416, 64}, {64, 2048}}) {
     Random random{3};
     Tensor<float> values(count, depth);
@@ -96,10 +96,11 @@ TEST(GramKernels, AreExactWithEmulatedInstructions) {
       }
     }
     const Tensor<double> expected = backend::reference::product<float>(values, backend::transposed(values));
-    for (gram::Kernel* kernel : {gram::emulate_amx, gram::emulate_avx_vnni, gram::emulate_avx512_vnni}) {
+    for (integer::Kernel* kernel :
+         {integer::emulate_amx, integer::emulate_avx_vnni, integer::emulate_avx512_vnni}) {
       SymmetricMatrix<float> matrix{count - 5, 5};
-      gram::add_strips(kernel, {reinterpret_cast<const std::int32_t*>(bytes.data()), steps.data(), count},
-                       depth / 4, matrix);
+      integer::add_strips(kernel, {reinterpret_cast<const std::int32_t*>(bytes.data()), steps.data(), count},
+                          depth / 4, matrix);
       EXPECT_EQ(gram_error(matrix, expected), 0);
     }
   }

@@ -15,6 +15,8 @@ struct MapKernels {
   void (*run_dense)(const Dense&, MatrixView<const T>, MatrixView<T>);
   void (*activate)(Activation, std::span<T>);
   double (*centre)(std::span<const T>, std::span<const T>, T, std::span<T>);
+  void (*normalise)(MatrixView<const T>, T, MatrixView<T>);
+  void (*gradient)(Batch<const T>, Batch<T>);
 };
 
 /// See `RoundedBlock` for the layout of panels and words.

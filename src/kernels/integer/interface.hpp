@@ -1,12 +1,12 @@
 #pragma once
 
-// The boundary between `RoundedBlock` and the integer kernels. Each kernel's file is built with its own -m flags,
+// The boundary between the library and the integer kernels. Each kernel's file is built with its own -m flags,
 // so it may share no inline function with the rest of the program: this header holds plain data only.
 
 #include <cstddef>
 #include <cstdint>
 
-namespace celm::backend::gram {
+namespace celm::backend::integer {
 
 using Size = std::ptrdiff_t;
 
@@ -33,11 +33,26 @@ struct Strip {
   std::int32_t* scratch;
 };
 
-using Kernel = void(const Strip&);
+/// Rows of unsigned bytes times one or two panels of `RoundedPanels`. A kernel may read the inputs, and write the
+/// sums, of rows up to the next multiple of 32.
+struct Sliver {
+  const std::int32_t* inputs;
+  Size count;   ///< of rows
+  Size stride;  ///< words from row to row, and lines in a panel: a multiple of 16
+  Size words;   ///< of a row that meet weights other than zero
+  const std::int32_t* weights;
+  Size width;          ///< 32, or 16 where vectors have 256 bits
+  std::int32_t* sums;  ///< count x width
+};
 
-Kernel add_with_avx2;
-Kernel add_with_avx_vnni;
-Kernel add_with_avx512_vnni;
-Kernel add_with_amx;
+struct Kernels {
+  void (*add_gram)(const Strip&);
+  void (*multiply)(const Sliver&);
+};
 
-}  // namespace celm::backend::gram
+extern const Kernels avx2_kernels;
+extern const Kernels avx_vnni_kernels;
+extern const Kernels avx512_vnni_kernels;
+extern const Kernels amx_kernels;
+
+}  // namespace celm::backend::integer

@@ -3,30 +3,30 @@
 #include <celm/backend/isa.hpp>
 #include <celm/core/parallel.hpp>
 
-#include "kernels/gram_dispatch.hpp"
+#include "kernels/integer/dispatch.hpp"
 
-namespace celm::backend::gram {
+namespace celm::backend::integer {
 
 static_assert(tile_size == backend::tile_size);
 
-Kernel* active_kernel() {
+const Kernels* active_kernels() {
   switch (active_isa()) {
 #ifdef CELM_X86_KERNELS
     case Isa::amx:
-      return add_with_amx;
+      return &amx_kernels;
     case Isa::avx512_vnni:
-      return add_with_avx512_vnni;
+      return &avx512_vnni_kernels;
     case Isa::avx_vnni:
-      return add_with_avx_vnni;
+      return &avx_vnni_kernels;
     case Isa::avx2:
-      return add_with_avx2;
+      return &avx2_kernels;
 #endif
     default:
       return nullptr;
   }
 }
 
-void add_strips(Kernel* kernel, const Panels& vectors, Size lines, SymmetricMatrix<float>& matrix) {
+void add_strips(const Kernels& kernels, const Panels& vectors, Size lines, SymmetricMatrix<float>& matrix) {
   constexpr Index strip_tiles = 12;  // enough to pay for repacking the rows
   const auto range = [&](Index first_tile, Index end) {
     const Index first = first_tile * tile_size;
@@ -49,8 +49,8 @@ void add_strips(Kernel* kernel, const Panels& vectors, Size lines, SymmetricMatr
   parallel_for(std::ssize(strips), [&](Index s) {
     auto scratch = Tensor<std::int32_t>::uninitialized({scratch_words});
     strips[s].scratch = scratch.data();
-    kernel(strips[s]);
+    kernels.add_gram(strips[s]);
   });
 }
 
-}  // namespace celm::backend::gram
+}  // namespace celm::backend::integer

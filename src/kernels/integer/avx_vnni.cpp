@@ -1,8 +1,9 @@
 #include <immintrin.h>
 
-#include "kernels/gram_vectors.hpp"
+#include "kernels/integer/vector_gram.hpp"
+#include "kernels/integer/vector_sliver.hpp"
 
-namespace celm::backend::gram {
+namespace celm::backend::integer {
 namespace {
 
 struct AvxVnni : VnniLayout<32> {
@@ -13,10 +14,11 @@ struct AvxVnni : VnniLayout<32> {
     return reinterpret_cast<Words>(_mm256_dpbusd_avx_epi32(
         reinterpret_cast<__m256i>(sum), reinterpret_cast<__m256i>(a), reinterpret_cast<__m256i>(b)));
   }
+  static constexpr auto dot_bytes = dot;
 };
 
 }  // namespace
 
-void add_with_avx_vnni(const Strip& strip) { VectorKernel<AvxVnni>::add(strip); }
+const Kernels avx_vnni_kernels{VectorGram<AvxVnni>::add, VectorSliver<AvxVnni>::multiply};
 
-}  // namespace celm::backend::gram
+}  // namespace celm::backend::integer

@@ -1,0 +1,114 @@
+#pragma once
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include <celm/data/cache.hpp>
+#include <celm/data/sampling.hpp>
+#include <celm/layers/normalize.hpp>
+#include <celm/solvers/ridge.hpp>
+
+namespace celm {
+
+/// The RBF kernel exp(gamma (x . z - 1)) between the input x and training samples z, all scaled to length 1.
+/// Centre the input first, as `Project` does. If there are fewer samples than landmarks, the other outputs are
+/// constant.
+///
+/// Nystrom's features are those values times K^(-1/2), where K is the kernel between the landmarks. Ridge on them
+/// is kernel ridge regression, but they cost as much again as the fit.
+struct Landmarks {
+  static constexpr std::string_view name = "landmarks";
+  Index count = 2048;
+  double gamma = 1;
+  double hardest = 1;
+  bool nystrom = false;
+  bool rounded = false;
+  Weights weights{};  ///< gamma z
+  Weights bias{};     ///< -gamma
+  Weights mixing{};   ///< K^(-1/2)
+
+  void fields(Fields& list) {
+    list.option("count", count, {1, 1e6}, "number of landmarks");
+    list.option("gamma", gamma, {1e-3, 18}, "narrows the kernel");
+    list.option("hardest", hardest, {0, 1},
+                "draw from this share of the samples: those that a small first fit finds hardest");
+    list.option("nystrom", nystrom, "give Nystrom's features");
+    list_rounded_option(list, rounded);
+    list.state("weights", weights);
+    list.state("bias", bias);
+    list.state("mixing", mixing);
+  }
+
+  Shape output_shape(const Shape& /*input*/) const { return {count}; }
+
+  Dataset fit(Dataset input, const Context& context) {
+    const auto side = static_cast<double>(count);
+    context.spare_memory(side * (16 * static_cast<double>(input.shape().size()) + (nystrom ? 32 * side : 0)),
+                         concat(count, " landmarks"));
+    input.samples = cached(input.samples, first_indices(input.size()), context);
+    const Index pool = std::max(count, static_cast<Index>(hardest * static_cast<double>(input.size())));
+    const bool ranks = pool < input.size() && !input.labels.empty();
+    place(ranks ? input.samples.subset(hardest_samples(input, pool, context.part(0))) : input.samples, context);
+    return input.through(*this);
+  }
+
+  template <Scalar T>
+  void apply(Batch<const T> in, Batch<T> out) const {
+    auto units = Tensor<T>::uninitialized(in.shape.times(in.size));
+    Normalize{}.apply(in, units.batch());
+    const Affine kernel{weights, bias, Activation::exp, rounded};
+    if (!nystrom) return kernel.apply<T>(units.batch(), out);
+    auto values = Tensor<T>::uninitialized({in.size, count});
+    kernel.apply<T>(units.batch(), values.batch());
+    Affine{mixing}.apply<T>(values.batch(), out);
+  }
+
+ private:
+  void place(const Source& candidates, const Context& context) {
+    const auto chosen =
+        candidates.through(Normalize{}).gather<double>(random_indices(candidates.size(), count, context.random()));
+    Tensor<double> scaled(count, chosen.cols());
+    map(scaled).topRows(chosen.rows()) = gamma * map(chosen);
+    Tensor<double> shift{Shape{count}};
+    map(shift) = -gamma;
+    if (nystrom) {
+      Tensor<double> kernel = backend::product<double>(chosen, backend::transposed(chosen));
+      map(kernel) = (gamma * (map(kernel) - 1)).exp();
+      auto [values, vectors] = backend::eigensystem(std::move(kernel));
+      whiten(values, vectors, 1e-5, 1);
+      Tensor<double> root(count, count);
+      copy(vectors.view(), root.view());
+      mixing = context.keep(std::move(root));
+    }
+    weights = context.keep(std::move(scaled));
+    bias = context.keep(std::move(shift));
+  }
+
+  /// The samples whose own class leads the next by least, under a fit with a quarter of the landmarks.
+  std::vector<Index> hardest_samples(const Dataset& input, Index wanted, Context context) const {
+    Landmarks few{.count = divide_up(count, 4), .gamma = gamma, .rounded = rounded};
+    few.place(input.samples, context);
+    const Dataset features = input.through(few);
+    context.note = {};
+    const Dataset some = stratified_sample(features, 16 * few.count, context.seed);
+    const Affine head = fit_ridge(Problem::classification(some), {.lambda = 0.03}, context).head;
+
+    std::vector<Index> order = first_indices(input.size());
+    std::vector<float> margins(order.size());
+    features.samples.through(head).visit<float>(order, [&](Index first, Batch<float> batch) {
+      for (Index i = 0; i < batch.size; ++i) {
+        const float own =
+            std::exchange(batch.sample(i)[input.labels[first + i]], std::numeric_limits<float>::lowest());
+        margins[first + i] = own - map(batch.sample(i)).maxCoeff();
+      }
+    });
+    std::ranges::stable_sort(order, {}, [&](Index i) { return margins[i]; });
+    order.resize(wanted);
+    return order;
+  }
+};
+
+extern template Layer::Layer(Landmarks);
+
+}  // namespace celm

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <celm/core/registry.hpp>
+
+namespace celm {
+
+template <class Part, class... Types>
+void enrol(Registry& registry) {
+  (Part::template enrol<Types>(registry), ...);
+}
+
+void enrol_filter_banks(Registry& registry);
+void enrol_fixed_layers(Registry& registry);
+void enrol_learned_layers(Registry& registry);
+
+}  // namespace celm

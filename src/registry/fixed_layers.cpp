@@ -1,0 +1,44 @@
+// Compiles and names the built-in layers that learn nothing themselves.
+
+#include <celm/layers/activate.hpp>
+#include <celm/layers/augment.hpp>
+#include <celm/layers/average.hpp>
+#include <celm/layers/gradient.hpp>
+#include <celm/layers/local_contrast.hpp>
+#include <celm/layers/normalize.hpp>
+#include <celm/layers/parallel.hpp>
+#include <celm/layers/pooling.hpp>
+#include <celm/layers/power.hpp>
+#include <celm/layers/rectify.hpp>
+#include <celm/layers/resize.hpp>
+#include <celm/layers/sequential.hpp>
+#include <celm/layers/standardize.hpp>
+
+#include "registry/builtin.hpp"
+
+namespace celm {
+
+template Layer::Layer(Activate);
+template Layer::Layer(Augment);
+template Layer::Layer(Average);
+template Layer::Layer(Gradient);
+template Layer::Layer(LocalContrast);
+template Layer::Layer(MaxPool);
+template Layer::Layer(MeanPool);
+template Layer::Layer(Normalize);
+template Layer::Layer(Parallel);
+template Layer::Layer(Power);
+template Layer::Layer(Rectify);
+template Layer::Layer(Resize);
+template Layer::Layer(Sequential);
+template Layer::Layer(SmoothPool);
+template Layer::Layer(SmoothRmsPool);
+template Layer::Layer(SqrtPool);
+template Layer::Layer(Standardize);
+
+void enrol_fixed_layers(Registry& registry) {
+  enrol<Layer, Activate, Augment, Average, Gradient, LocalContrast, MaxPool, MeanPool, Normalize, Parallel, Power,
+        Rectify, Resize, Sequential, SmoothPool, SmoothRmsPool, SqrtPool, Standardize>(registry);
+}
+
+}  // namespace celm
