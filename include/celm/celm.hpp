@@ -44,6 +44,7 @@
 #include <celm/models/elm.hpp>
 #include <celm/models/elm_lrf.hpp>
 #include <celm/models/fit.hpp>
+#include <celm/models/kernel_network.hpp>
 #include <celm/models/ml_elm.hpp>
 #include <celm/models/trained_model.hpp>
 #include <celm/solvers/ridge.hpp>

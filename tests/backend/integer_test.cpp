@@ -6,7 +6,7 @@
 #include "support/checks.hpp"
 
 namespace celm::backend::integer {
-Kernel emulate_amx, emulate_avx_vnni, emulate_avx512_vnni;
+extern const Kernels emulated_amx, emulated_avx_vnni, emulated_avx512_vnni;
 }
 
 namespace celm::test {
@@ -14,6 +14,14 @@ namespace {
 
 using backend::RoundedBlock;
 using backend::SymmetricMatrix;
+namespace integer = backend::integer;
+
+const std::array emulated{&integer::emulated_amx, &integer::emulated_avx_vnni, &integer::emulated_avx512_vnni};
+
+/// Where value k of a vector lies in panels of that depth.
+Index place_in_panels(Index vector, Index k, Index depth) {
+  return (vector / 16 * depth / 4 + k / 4) * 64 + vector % 16 * 4 + k % 4;
+}
 
 /// Over the triangle and its border.
 double gram_error(const SymmetricMatrix<float>& actual, Tensor<double> expected) {
@@ -80,8 +88,7 @@ TEST(RoundedBlock, TheLargestSumsDoNotOverflow) {
   });
 }
 
-TEST(GramKernels, AreExactWithEmulatedInstructions) {
-  namespace gram = backend::integer;
+TEST(EmulatedKernels, GiveTheExactGramMatrix) {
   for (const auto& [count, depth] : {std::pair<Index, Index>{416, 64}, {64, 2048}}) {
     Random random{3};
     Tensor<float> values(count, depth);
@@ -92,16 +99,39 @@ TEST(GramKernels, AreExactWithEmulatedInstructions) {
       for (Index k = 0; k < depth; ++k) {
         const Index value = between(-127, 127, random);
         values(i, k) = steps[i] * static_cast<float>(value);
-        bytes[(i / 16 * depth / 4 + k / 4) * 64 + i % 16 * 4 + k % 4] = static_cast<std::int8_t>(value);
+        bytes[place_in_panels(i, k, depth)] = static_cast<std::int8_t>(value);
       }
     }
     const Tensor<double> expected = backend::reference::product<float>(values, backend::transposed(values));
-    for (integer::Kernel* kernel :
-         {integer::emulate_amx, integer::emulate_avx_vnni, integer::emulate_avx512_vnni}) {
+    for (const integer::Kernels* kernels : emulated) {
       SymmetricMatrix<float> matrix{count - 5, 5};
-      integer::add_strips(kernel, {reinterpret_cast<const std::int32_t*>(bytes.data()), steps.data(), count},
+      integer::add_strips(*kernels, {reinterpret_cast<const std::int32_t*>(bytes.data()), steps.data(), count},
                           depth / 4, matrix);
       EXPECT_EQ(gram_error(matrix, expected), 0);
+    }
+  }
+}
+
+TEST(EmulatedKernels, GiveTheExactProductsOfBytesAndWeights) {
+  constexpr Index depth = 192;
+  for (const auto& [count, used] : {std::pair<Index, Index>{1, 3}, {37, 130}, {96, depth}}) {
+    Random random{4};
+    Tensor<std::uint8_t> inputs(round_up(count, 32), depth);
+    for (std::uint8_t& value : inputs.values()) value = static_cast<std::uint8_t>(random.below(256));
+    Tensor<std::int8_t> weights(32, depth);
+    Tensor<std::int32_t> expected(count, 32);
+    for (Index j = 0; j < 32; ++j) {
+      for (Index k = 0; k < used; ++k) {
+        const auto weight = static_cast<int>(between(-63, 63, random));
+        weights[place_in_panels(j, k, depth)] = static_cast<std::int8_t>(weight);
+        for (Index i = 0; i < count; ++i) expected(i, j) += weight * inputs(i, k);
+      }
+    }
+    for (const integer::Kernels* kernels : emulated) {
+      Tensor<std::int32_t> sums(inputs.rows(), 32);
+      kernels->multiply({reinterpret_cast<const std::int32_t*>(inputs.data()), count, depth / 4, divide_up(used, 4),
+                         reinterpret_cast<const std::int32_t*>(weights.data()), 32, sums.data()});
+      EXPECT_EQ(error(Tensor<std::int32_t>::from(sums.view().row_range(0, count)), expected), 0);
     }
   }
 }

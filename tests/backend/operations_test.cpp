@@ -1,5 +1,6 @@
 #include <celm/backend/operations.hpp>
 #include <celm/backend/reference.hpp>
+#include <celm/core/eigen.hpp>
 
 #include "support/checks.hpp"
 
@@ -10,13 +11,33 @@ template <class T>
 class Kernels : public testing::Test {};
 TYPED_TEST_SUITE(Kernels, Scalars, );
 
-Activation any_activation(Random& random) {
-  return static_cast<Activation>(random.below(std::ssize(names_of(Activation{}))));
-}
+/// Not `exp` or `sqrt`, which magnify the rounding errors of a sum.
+Activation any_activation(Random& random) { return static_cast<Activation>(random.below(4)); }
 
 backend::Window any_window(Index largest, Random& random) {
   const Index size = between(1, std::min<Index>(largest, 7), random);
   return {size, between(1, 3, random), random.below(size)};
+}
+
+template <Scalar T>
+backend::Convolve any_convolution(const Shape& image, Random& random) {
+  const backend::Window window = any_window(std::min(image.height(), image.width()), random);
+  const Index count = between(1, 70, random);
+  Tensor<T> filters = normal<T>({count, window.size, window.size, image.channels()}, random);
+  map(filters) /= static_cast<T>(std::sqrt(filters.cols()));
+  return {std::move(filters), window, random.below(2) == 0 ? Weights{normal<T>({count}, random)} : Weights{}};
+}
+
+backend::Pool any_pool(const Shape& maps, Random& random) {
+  backend::Pool pool{static_cast<backend::Pool::Kind>(random.below(3)),
+                     any_window(std::min(maps.height(), maps.width()), random)};
+  pool.weights.resize(random.below(2) * pool.window.size);
+  for (double& weight : pool.weights) weight = random.uniform(0, 1);
+  return pool;
+}
+
+Shape any_image(Index most_channels, Random& random) {
+  return {between(1, 14, random), between(1, 14, random), between(1, most_channels, random)};
 }
 
 TYPED_TEST(Kernels, FusedOperationsMatchTheReference) {
@@ -24,21 +45,15 @@ TYPED_TEST(Kernels, FusedOperationsMatchTheReference) {
   for (std::uint64_t seed = 0; seed < 120; ++seed) {
     SCOPED_TRACE(seed);
     Random random{seed};
-    Shape shape{between(1, 14, random), between(1, 14, random), between(1, seed % 4 == 0 ? 40 : 3, random)};
+    Shape shape = any_image(seed % 4 == 0 ? 40 : 3, random);
     const Tensor<T> images = normal<T>(shape.times(2), random);
     backend::Fused operations{.activation = any_activation(random)};
     if (random.below(4) > 0) {
-      const backend::Window window = any_window(std::min(shape.height(), shape.width()), random);
-      const Index count = between(1, 70, random);
-      Tensor<T> filters = normal<T>({count, window.size, window.size, shape.channels()}, random);
-      for (T& value : filters.values()) value /= static_cast<T>(std::sqrt(filters.cols()));
-      operations.convolve = {.filters = std::move(filters), .window = window};
-      shape = window.output_shape(shape, count, "test");
+      operations.convolve = any_convolution<T>(shape, random);
+      shape = operations.convolve->window.output_shape(shape, 1, "test");
     }
-    if (random.below(4) > 0) {
-      operations.pool = {static_cast<backend::Pool::Kind>(random.below(3)),
-                         any_window(std::min(shape.height(), shape.width()), random)};
-    }
+    if (random.below(2) > 0) operations.rectify = {random.uniform(-0.2, 0.2), between(1, 2, random)};
+    if (random.below(4) > 0) operations.pool = any_pool(shape, random);
     const Tensor<T> expected = backend::reference::run(operations, images);
     on_each_isa([&] {
       Tensor<T> actual{expected.shape()};
@@ -67,6 +82,71 @@ TYPED_TEST(Kernels, DenseMatchesTheReferenceAndEachRowAlone) {
         backend::run<T>(dense, in.view().row_range(i, 1), alone.view().row_range(i, 1));
       EXPECT_LT(error(together, expected), tolerance<T>);
       EXPECT_EQ(error(together, alone), 0);
+    });
+  }
+}
+
+TEST(RoundedKernels, StayWithinThreePercentWhateverTheScaleOfEachImage) {
+  for (std::uint64_t seed = 0; seed < 40; ++seed) {
+    SCOPED_TRACE(seed);
+    Random random{seed};
+    const Shape shape = any_image(seed % 4 == 0 ? 40 : 3, random);
+    Tensor<float> images = normal<float>(shape.times(2), random);
+    map(images).row(0) *= 1e4F;
+    backend::Fused fused{.convolve = any_convolution<float>(shape, random)};
+    fused.convolve->is_rounded = true;
+    const backend::Dense dense{.weights = normal<float>({45, shape.size()}, random), .is_rounded = true};
+    const Tensor<float> maps = backend::reference::run(fused, images);
+    const Tensor<float> nodes = backend::reference::run<float>(dense, images);
+    const auto expect_near = [](const Tensor<float>& actual, const Tensor<float>& expected) {
+      EXPECT_LT(((map(actual) - map(expected)).square().rowwise().sum() / map(expected).square().rowwise().sum())
+                    .sqrt()
+                    .maxCoeff(),
+                0.03);
+    };
+    on_each_isa([&] {
+      Tensor<float> actual{maps.shape()};
+      backend::run<float>(fused, images.batch(), actual.batch());
+      expect_near(actual, maps);
+      actual = Tensor<float>{nodes.shape()};
+      backend::run<float>(dense, images, actual.view());
+      expect_near(actual, nodes);
+    });
+  }
+}
+
+TYPED_TEST(Kernels, GradientsAndNormalisingMatchTheReference) {
+  using T = TypeParam;
+  for (std::uint64_t seed = 0; seed < 30; ++seed) {
+    SCOPED_TRACE(seed);
+    Random random{seed};
+    const Tensor<T> images = normal<T>(any_image(4, random).times(2), random);
+    const Tensor<T> gradients = backend::reference::gradient<T>(images.batch());
+    Tensor<T> units = images;
+    map(units).colwise() /= (map(images).square().rowwise().sum() + 3).sqrt();
+    on_each_isa([&] {
+      Tensor<T> actual{gradients.shape()};
+      backend::gradient<T>(images.batch(), actual.batch());
+      EXPECT_LT(error(actual, gradients), tolerance<T>);
+      actual = Tensor<T>{images.shape()};
+      backend::normalise<T>(images, 3, actual.view());
+      EXPECT_LT(error(actual, units), tolerance<T>);
+    });
+  }
+}
+
+TYPED_TEST(Kernels, ActivationsMatchTheReference) {
+  using T = TypeParam;
+  Random random{1};
+  const Tensor<T> values = normal<T>({37}, random);
+  for (Index kind = 0; kind < std::ssize(names_of(Activation{})); ++kind) {
+    const auto activation = static_cast<Activation>(kind);
+    Tensor<T> expected = values;
+    for (T& value : expected.values()) value = backend::reference::activate(activation, value);
+    on_each_isa([&] {
+      Tensor<T> actual = values;
+      backend::activate(activation, actual.values());
+      EXPECT_LT(error(actual, expected), tolerance<T>) << name_of(activation);
     });
   }
 }

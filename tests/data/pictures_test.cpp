@@ -50,11 +50,12 @@ TEST(Pictures, JpegIsTurnedUprightByItsExifOrientation) {
   stbi_write_jpg_to_func(append_to_string, &jpeg, 16, 8, 1, stored.data(), 100);
   const Folder folder;
   for (char code = 1; code <= 8; ++code) {
-    const std::string exif =
+    const std::string exif = concat(
         "\xff\xe1\0\x22"
-        "Exif\0\0MM\0*\0\0\0\x08\0\1\x01\x12\0\3\0\0\0\1\0"s +
-        code + std::string(6, '\0');
-    const Tensor<float> image = read_picture(folder.write("a.jpg", jpeg.substr(0, 2) + exif + jpeg.substr(2)));
+        "Exif\0\0MM\0*\0\0\0\x08\0\1\x01\x12\0\3\0\0\0\1\0"s,
+        code, std::string(6, '\0'));
+    const Tensor<float> image =
+        read_picture(folder.write("a.jpg", concat(jpeg.substr(0, 2), exif, jpeg.substr(2))));
     const Shape& shape = image.shape();
     ASSERT_EQ(shape.height(), code <= 4 ? 8 : 16);
     const int corner = (code - 1) % 4;  // clockwise from the top left

@@ -61,7 +61,7 @@ TEST(Readers, NorbViewsBecomeChannels) {
 }
 
 std::string cifar_record(const std::string& labels) {
-  return labels + std::string(1024, '\1') + std::string(1024, '\2') + std::string(1024, '\3');
+  return concat(labels, std::string(1024, '\1'), std::string(1024, '\2'), std::string(1024, '\3'));
 }
 
 TEST(Readers, CifarBatchesAreJoinedAndNamed) {

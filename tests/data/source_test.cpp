@@ -31,12 +31,25 @@ TEST(Source, ACacheGivesTheSameSamplesAndReadsOnlyTheOthers) {
     Random random{seed};
     std::atomic<Index> reads = 0;
     const Source source = counting(200, reads);
-    const Source quick = cached<float>(source, random_indices(200, random.below(201), random));
+    const Source quick = cached(source, random_indices(200, random.below(201), random), {});
     const std::vector<Index> order = random_indices(200, 200, Random{seed + 100});
     const Tensor<double> found = quick.gather<double>(order);
     EXPECT_EQ(reads, 200);
     EXPECT_EQ(error(found, source.subset(order).gather()), 0);
   }
+}
+
+TEST(Source, CachesStayWithinTheMemoryAllowance) {
+  std::atomic<Index> reads = 0;
+  const Context context{.memory = 3300};
+  const auto cache = [&] { return cached(counting(200, reads), first_indices(200), context); };
+  {
+    const Source first = cache();
+    const Source no_room = cache();
+    EXPECT_EQ(reads, 200);
+  }
+  cache();
+  EXPECT_EQ(reads, 400);
 }
 
 TEST(Dataset, HasOneClassForEachNumberPresent) {

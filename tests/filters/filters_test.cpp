@@ -28,7 +28,9 @@ TEST(Filters, AreFixedByTheSeedAndNotByTheThreads) {
   for (const Filters& bank : {Filters{RandomFilters{}},
                               {PatchFilters{}},
                               {PcaFilters{.patches = 999}},
-                              {AutoencoderFilters{.patches = 999}}}) {
+                              {AutoencoderFilters{.patches = 999}},
+                              {KMeansFilters{.patches = 999}},
+                              {WhiteningFilters{.patches = 999}}}) {
     SCOPED_TRACE(bank.banks[0].record().type);
     const Tensor<double> filters = made(bank, images, 1);
     const ThreadLimit limit{1};
@@ -65,6 +67,22 @@ TEST(Filters, TheFirstPrincipalOnesFollowTheStripes) {
   EXPECT_THAT(failure([] { made(PcaFilters{.count = 10, .size = 3}, stripes(3)); }), says("only 9"));
 }
 
+TEST(Filters, WhiteningOnesGiveUncorrelatedResponsesOfEqualSize) {
+  const Dataset images = stripes(400);
+  const Layer layer = Convolution{.filters = WhiteningFilters{.count = 6, .floor = 1e-6}, .standardized = true};
+  auto maps = images.samples.through(layer.fitted(images, {})).gather<double>().reshaped({400 * 100, 6});
+  map(maps) /= std::sqrt(maps.rows());
+  EXPECT_LT(overlap(backend::transposed(maps)), 0.1);
+}
+
+TEST(Filters, KMeansFindsPlantedDirectionsOfEitherSign) {
+  Random random{1};
+  Tensor<float> points = normal<float>({900, 8}, random);
+  for (Index i = 0; i < points.rows(); ++i) points(i, i % 3) += i % 2 == 0 ? 6 : -6;
+  const Tensor<float> centres = spherical_k_means(points, 3, 5, true);
+  for (Index k = 0; k < 3; ++k) EXPECT_GT(std::abs(centres(k, k)), 0.999);
+}
+
 TEST(Filters, AUnionCentresItsSmallerMembers) {
   const GivenFilters dot{tensor<double>({1, 1, 1, 1}, {5})};
   const Tensor<double> filters = made(GaborFilters{2, 3} + dot + RandomFilters{1, 2}, stripes(3));
@@ -77,7 +95,9 @@ TEST(Filters, AUnionCentresItsSmallerMembers) {
 
 TEST(Filters, BlankImagesGiveFiniteOnes) {
   const Dataset blank = Dataset::labelled(Tensor<float>{Shape{2, 8, 8, 1}}, std::vector{0, 1});
-  EXPECT_TRUE(map(made(PatchFilters{} + PcaFilters{} + AutoencoderFilters{}, blank)).allFinite());
+  EXPECT_TRUE(
+      map(made(PatchFilters{} + PcaFilters{} + AutoencoderFilters{} + KMeansFilters{} + WhiteningFilters{4}, blank))
+          .allFinite());
 }
 
 }  // namespace

@@ -27,6 +27,46 @@ TEST(Layers, PoolingFollowsItsFormula) {
       1e-15);
 }
 
+TEST(Layers, SmoothPoolingWeighsByAHannWindow) {
+  const Tensor<double> dot = tensor<double>({1, 1, 2, 1}, {16, 0});
+  EXPECT_LT(error(applied(SmoothPool{3, 1, 1}, dot), tensor<double>({2}, {4, 2})), 1e-15);
+  EXPECT_LT(error(applied(SmoothRmsPool{3, 2, 1}, dot), tensor<double>({1}, {std::sqrt(64.0001)})), 1e-15);
+}
+
+TEST(Layers, RectifyPowerAndNormalizeFollowTheirFormulas) {
+  const Tensor<double> x = tensor<double>({1, 1, 2, 2}, {3, -4, 0, 9});
+  EXPECT_EQ(error(applied(Rectify{1, true}, x), tensor<double>({8}, {2, 0, 0, 3, 0, 8, 0, 0})), 0);
+  EXPECT_LT(error(applied(Power{}, x), tensor<double>({4}, {std::sqrt(3), -2, 0, 3})), 1e-15);
+  EXPECT_LT(error(applied(Power{2}, x), tensor<double>({4}, {9, -16, 0, 81})), 1e-14);
+  EXPECT_LT(error(applied(Normalize{.per_pixel = true}, x), tensor<double>({4}, {0.6, -0.8, 0, 1})), 1e-15);
+  EXPECT_LT(error(applied(Normalize{294}, x), tensor<double>({4}, {0.15, -0.2, 0, 0.45})), 1e-15);
+}
+
+TEST(Layers, LocalContrastIgnoresBrightnessAndGain) {
+  Tensor<double> images = stripes(3, {9, 11, 2}).samples.gather<double>();
+  const LocalContrast layer{.radius = 3, .floor = 1e-6};
+  const Tensor<double> expected = applied(layer, images);
+  EXPECT_NEAR(map(expected).square().mean(), 1, 0.2);
+  map(images).row(1) = 5 * map(images).row(1) + 2;
+  EXPECT_LT(error(applied(layer, images), expected), 1e-8);
+}
+
+TEST(Layers, AnEdgeLightsOnlyTheMapOfItsDirection) {
+  const Tensor<double> brighter_below = tensor<double>({1, 2, 1, 1}, {0, 2});
+  const Layer net = Sequential{Gradient{}, Convolution{DirectionFilters{4, 0.25}}, Rectify{}};
+  EXPECT_LT(error(applied(net.fitted({brighter_below}, {}), brighter_below),
+                  tensor<double>({8}, {0, 1.5, 0, 0, 0, 1.5, 0, 0})),
+            1e-7);
+}
+
+TEST(Layers, AStandardizedConvolutionHasCentredMapsOfUnitSize) {
+  const Dataset data = stripes(200);
+  const Layer layer = Convolution{.filters = RandomFilters{6, 3}, .standardized = true};
+  const auto maps = data.samples.through(layer.fitted(data, {})).gather<double>().reshaped({200 * 100, 6});
+  EXPECT_LT(map(maps).colwise().mean().abs().maxCoeff(), 0.1);
+  EXPECT_NEAR(map(maps).square().mean(), 1, 0.1);
+}
+
 TEST(Layers, AFineCheckerboardShrinksToGrey) {
   Tensor<float> board{Shape{1, 96, 96, 1}};
   for (Index i = 0; i < board.size(); ++i) board[i] = static_cast<float>((i / 96 + i) % 2);
@@ -55,6 +95,8 @@ TEST(Layers, FusedSequencesEqualTheirLayersOneByOne) {
                                    SqrtPool{1, 1},
                                    MaxPool{2, 2, 1},
                                    MeanPool{2, 1, 1},
+                                   Rectify{0.1, true},
+                                   SmoothPool{3, 1, 1},
                                    Standardize{}};
   for (std::uint64_t seed = 0; seed < 50; ++seed) {
     Random random{seed};

@@ -22,7 +22,8 @@ TEST(Classifier, EveryNamedModelLearnsWhatPixelsAloneCannot) {
   };
   EXPECT_LT(accuracy(Sequential{}), 0.5);
   for (const Architecture& model :
-       std::vector<Architecture>{Elm{300}, small_lrf, MlElmLrf{.last_filters = 32}, MlElm{50, 2, 300}, Auto{}}) {
+       std::vector<Architecture>{Elm{300}, small_lrf, MlElmLrf{.last_filters = 32}, MlElm{50, 2, 300},
+                                 Fast{.landmarks = 100}, Auto{.landmarks = 100, .filters = 4}}) {
     EXPECT_GT(accuracy(model), 0.97) << model.record().type;
   }
 }

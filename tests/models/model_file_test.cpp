@@ -14,12 +14,17 @@ namespace {
 Layer every_layer() {
   const Filters filters = RandomFilters{2, 3} + GaborFilters{2, 3} + PcaFilters{2, 3, 500} + PatchFilters{2, 3} +
                           AutoencoderFilters{2, 3, 500} + GivenFilters{tensor<double>({1, 1, 1, 1}, {1})};
-  return Sequential{Resize{10, 10},
-                    Standardize{},
-                    Convolution{filters},
-                    Activate{},
-                    Parallel{MaxPool{}, MeanPool{}, SqrtPool{1, 2}},
-                    Parallel{RandomDense{20}, Autoencoder{10}}};
+  const Sequential edges{Gradient{}, Convolution{DirectionFilters{4}}, Rectify{}, SmoothPool{3, 2}, Power{}};
+  const Convolution whitened{.filters = KMeansFilters{.count = 4, .size = 3, .patches = 500} +
+                                        WhiteningFilters{.count = 2, .patches = 500},
+                             .standardized = true,
+                             .rounded = true};
+  return Sequential{
+      Resize{10, 10}, Augment{.flip = true}, Standardize{},
+      Parallel{Sequential{Convolution{filters}, Activate{}, Parallel{MaxPool{}, MeanPool{}, SqrtPool{1, 2}}},
+               Average{.layers = edges, .flip = true},
+               Sequential{LocalContrast{}, whitened, Normalize{.per_pixel = true}, SmoothRmsPool{3, 2}}},
+      Parallel{RandomDense{20}, Autoencoder{10}, Sequential{Project{8}, Landmarks{.count = 12, .nystrom = true}}}};
 }
 
 Classifier tiny_classifier() {

@@ -40,6 +40,11 @@ TEST_F(RealData, DefaultPrecisionMatchesFloat64OnFashionMnist) {
   EXPECT_NEAR(test_accuracy(model, data, {.lambda = 10}), exact, 0.002);
 }
 
+TEST_F(RealData, TheDefaultModelOnFashionMnist) {
+  if (load_fashion(); IsSkipped()) return;
+  EXPECT_GE(test_accuracy(Auto{}, data), 0.92);
+}
+
 TEST_F(RealData, ElmLrfOnMnist) {
   if (load_optional("mnist"); IsSkipped()) return;
   EXPECT_GE(test_accuracy(ElmLrf{.filters = 16}, data), 0.981);

@@ -91,7 +91,7 @@ struct Dense {
   Weights bias{};
   Activation activation = Activation::identity;
   /// Allows float inputs to be rounded to 8 bits and the weights to 7, each row on its own scale. CPUs with an
-  /// integer kernel then do so, which moves results by about 1% of their spread.
+  /// integer kernel then do so, which moves results by 1 to 2% of their spread.
   bool is_rounded = false;
 };
 

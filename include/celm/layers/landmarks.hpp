@@ -15,7 +15,7 @@ namespace celm {
 /// Centre the input first, as `Project` does. If there are fewer samples than landmarks, the other outputs are
 /// constant.
 ///
-/// Nystrom's features are those values times K^(-1/2), where K is the kernel between the landmarks. Ridge on them
+/// Nystrom's features are L^-1 times those values, where LL^T is the kernel between the landmarks. Ridge on them
 /// is kernel ridge regression, but they cost as much again as the fit.
 struct Landmarks {
   static constexpr std::string_view name = "landmarks";
@@ -26,13 +26,13 @@ struct Landmarks {
   bool rounded = false;
   Weights weights{};  ///< gamma z
   Weights bias{};     ///< -gamma
-  Weights mixing{};   ///< K^(-1/2)
+  Weights mixing{};   ///< L^-1
 
   void fields(Fields& list) {
     list.option("count", count, {1, 1e6}, "number of landmarks");
     list.option("gamma", gamma, {1e-3, 18}, "narrows the kernel");
     list.option("hardest", hardest, {0, 1},
-                "draw from this share of the samples: those that a small first fit finds hardest");
+                "draw from this share of the samples, those that a small first fit finds hardest");
     list.option("nystrom", nystrom, "give Nystrom's features");
     list_rounded_option(list, rounded);
     list.state("weights", weights);
@@ -72,20 +72,29 @@ struct Landmarks {
     map(scaled).topRows(chosen.rows()) = gamma * map(chosen);
     Tensor<double> shift{Shape{count}};
     map(shift) = -gamma;
-    if (nystrom) {
-      Tensor<double> kernel = backend::product<double>(chosen, backend::transposed(chosen));
-      map(kernel) = (gamma * (map(kernel) - 1)).exp();
-      auto [values, vectors] = backend::eigensystem(std::move(kernel));
-      whiten(values, vectors, 1e-5, 1);
-      Tensor<double> root(count, count);
-      copy(vectors.view(), root.view());
-      mixing = context.keep(std::move(root));
-    }
+    if (nystrom) mixing = context.keep(inverse_factor(chosen));
     weights = context.keep(std::move(scaled));
     bias = context.keep(std::move(shift));
   }
 
-  /// The samples whose own class leads the next by least, under a fit with a quarter of the landmarks.
+  /// L^-1 = L^T K^-1, padded with zeros. The term on the diagonal bears duplicates among the landmarks.
+  Tensor<double> inverse_factor(const Tensor<double>& landmarks) const {
+    backend::SymmetricMatrix<double> kernel{landmarks.rows()};
+    backend::add_gram<double>(kernel, landmarks);
+    for (Index i = 0; i < kernel.order(); ++i) {
+      for (Index j = 0; j < i; ++j) kernel(i, j) = std::exp(gamma * (kernel(i, j) - 1));
+      kernel(i, i) = 1 + 1e-5;
+    }
+    if (!backend::factorise(kernel)) throw Error("the kernel between the landmarks is not finite");
+    Tensor<double> columns = kernel.dense();
+    backend::solve_factorised(kernel, columns.view());
+    Tensor<double> result(count, count);
+    copy_transposed(columns.view(), result.view());
+    return result;
+  }
+
+  /// The samples whose own class leads the next by least, under a fit with a quarter of the landmarks. They are at
+  /// least four times as many as it gets wrong, or they would be mostly noise.
   std::vector<Index> hardest_samples(const Dataset& input, Index wanted, Context context) const {
     Landmarks few{.count = divide_up(count, 4), .gamma = gamma, .rounded = rounded};
     few.place(input.samples, context);
@@ -104,7 +113,8 @@ struct Landmarks {
       }
     });
     std::ranges::stable_sort(order, {}, [&](Index i) { return margins[i]; });
-    order.resize(wanted);
+    const Index wrong = std::ranges::count_if(margins, [](float margin) { return margin < 0; });
+    order.resize(std::clamp(4 * wrong, wanted, input.size()));
     return order;
   }
 };

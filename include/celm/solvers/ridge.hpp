@@ -122,7 +122,9 @@ inline RidgeFit fit_ridge(Problem problem, const RidgeOptions& options, const Co
     throw Error("no lambda could be chosen, because the features are too ill-conditioned: give one");
   fit.lambda = fit.validation ? fit.validation->lambda : lambda.value_or(0);
   if (by_svd || !solved) {
-    fit.head = solve_by_svd(problem, rows, fit.lambda, context);
+    Context exact = context;
+    if (!by_svd) exact.precision = Precision::float64;  // weights that defeat Cholesky cancel too finely for floats
+    fit.head = solve_by_svd(problem, rows, fit.lambda, exact);
     fit.solver = Solver::svd;
     fit.precision = Precision::float64;
   }

@@ -35,19 +35,26 @@ inline std::vector<Index> shuffled_rows(const Problem& problem, std::uint64_t se
   return rows;
 }
 
-/// How many of the last rows to hold out: about a fifth, or 10,000 if that is less, in whole groups.
-inline Index holdout_size(const Problem& problem, Indices rows) {
+/// The count nearest to `wanted` of last rows that splits no group and leaves some rows over, or 0 if there is
+/// none.
+inline Index whole_groups_at_end(const Problem& problem, Indices rows, Index wanted) {
   const Index count = std::ssize(rows);
-  const Index wanted = count - std::clamp<Index>(count / 5, 1, 10'000);
   const auto is_border = [&](Index i) {
     return i > 0 && i < count && (problem.groups.empty() || problem.groups[rows[i - 1]] != problem.groups[rows[i]]);
   };
   for (Index offset = 0; offset < count; ++offset) {
-    for (const Index border : {wanted - offset, wanted + offset}) {
+    for (const Index border : {count - wanted - offset, count - wanted + offset}) {
       if (is_border(border)) return count - border;
     }
   }
-  throw Error("choosing lambda needs at least two samples from different groups: give a lambda");
+  return 0;
+}
+
+/// How many of the last rows to hold out: about a fifth, or 10,000 if that is less.
+inline Index holdout_size(const Problem& problem, Indices rows) {
+  const Index size = whole_groups_at_end(problem, rows, std::clamp<Index>(std::ssize(rows) / 5, 1, 10'000));
+  if (size == 0) throw Error("choosing lambda needs at least two samples from different groups: give a lambda");
+  return size;
 }
 
 /// 2 * reach + 1 lambdas, two to a decade, around the middle one.
