@@ -7,7 +7,7 @@ add_library(celm
   kernels/integer/dispatch.cpp kernels/vector/dispatch.cpp
   registry/builtin.cpp registry/filter_banks.cpp registry/fixed_layers.cpp registry/learned_layers.cpp
   runtime/memory.cpp runtime/parallel.cpp
-  solvers/dual.cpp solvers/primal.cpp)
+  solvers/dual.cpp solvers/primal.cpp solvers/ridge.cpp)
 target_compile_features(celm PUBLIC cxx_std_20)
 target_include_directories(celm PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(celm

@@ -24,7 +24,9 @@ void append_batch(const std::filesystem::path& path, bool is_hundred, Records& r
   const Index limit = available_memory() / 4;  // a growing vector needs three times its size
   std::vector<std::uint8_t> record(label_bytes + image_bytes);
   ByteStream file{path};
-  for (Index count = 0; const Index found = file.read_some(std::as_writable_bytes(std::span{record})); ++count) {
+  for (Index count = 0;; ++count) {
+    const Index found = file.read_some(std::as_writable_bytes(std::span{record}));
+    if (found == 0) return;
     const Index label = record[label_bytes - 1];
     if (found < std::ssize(record))
       throw Error("it is truncated: image ", count, " has ", found, " of its ", record.size(), " bytes");

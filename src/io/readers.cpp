@@ -56,6 +56,7 @@ std::vector<DataFile> data_files_in(const fs::path& folder) {
     if (file && fs::is_regular_file(path)) distinct.try_emplace({file->stem, file->kind}, *file);
   }
   std::vector<DataFile> found;
+  found.reserve(distinct.size());
   for (const auto& entry : distinct) found.push_back(entry.second);
   return found;
 }

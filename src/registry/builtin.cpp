@@ -8,6 +8,10 @@
 
 namespace celm {
 
+template Assembler assembler_of(const Fast&);
+template Assembler assembler_of(const Auto&);
+template Assembler assembler_of(const Best&);
+
 const Registry& builtin_registry() {
   static const Registry registry = [] {
     Registry all;

@@ -24,7 +24,7 @@ Index place_in_panels(Index vector, Index k, Index depth) {
 }
 
 /// Over the triangle and its border.
-double gram_error(const SymmetricMatrix<float>& actual, Tensor<double> expected) {
+double gram_error(const SymmetricMatrix<float>& actual, const Tensor<double>& expected) {
   Tensor<double> found = expected;
   for (Index i = 0; i < actual.rows(); ++i) {
     for (Index j = 0; j < std::min(i + 1, actual.order()); ++j) found(i, j) = actual(i, j);

@@ -70,7 +70,7 @@ TEST(Filters, TheFirstPrincipalOnesFollowTheStripes) {
 TEST(Filters, WhiteningOnesGiveUncorrelatedResponsesOfEqualSize) {
   const Dataset images = stripes(400);
   const Layer layer = Convolution{.filters = WhiteningFilters{.count = 6, .floor = 1e-6}, .standardized = true};
-  auto maps = images.samples.through(layer.fitted(images, {})).gather<double>().reshaped({400 * 100, 6});
+  auto maps = images.samples.through(layer.fitted(images, {})).gather<double>().reshaped({40'000, 6});
   map(maps) /= std::sqrt(maps.rows());
   EXPECT_LT(overlap(backend::transposed(maps)), 0.1);
 }

@@ -62,7 +62,7 @@ TEST(Layers, AnEdgeLightsOnlyTheMapOfItsDirection) {
 TEST(Layers, AStandardizedConvolutionHasCentredMapsOfUnitSize) {
   const Dataset data = stripes(200);
   const Layer layer = Convolution{.filters = RandomFilters{6, 3}, .standardized = true};
-  const auto maps = data.samples.through(layer.fitted(data, {})).gather<double>().reshaped({200 * 100, 6});
+  const auto maps = data.samples.through(layer.fitted(data, {})).gather<double>().reshaped({20'000, 6});
   EXPECT_LT(map(maps).colwise().mean().abs().maxCoeff(), 0.1);
   EXPECT_NEAR(map(maps).square().mean(), 1, 0.1);
 }

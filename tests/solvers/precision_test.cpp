@@ -1,5 +1,6 @@
 // The cases that unguarded low precision gets wrong.
 
+#include <celm/backend/rounded_block.hpp>
 #include <celm/eval/metrics.hpp>
 
 #include "support/problems.hpp"

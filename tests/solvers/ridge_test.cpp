@@ -1,3 +1,5 @@
+#include <celm/backend/decompositions.hpp>
+
 #include "support/problems.hpp"
 
 namespace celm::test {

@@ -1,5 +1,8 @@
 #include <set>
 
+#include <celm/solvers/lambda_path.hpp>
+#include <celm/solvers/leave_one_out.hpp>
+
 #include "support/problems.hpp"
 
 namespace celm::test {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <celm/backend/products.hpp>
 #include <celm/solvers/ridge.hpp>
 
 #include "support/checks.hpp"

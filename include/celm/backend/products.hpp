@@ -16,7 +16,7 @@ struct Factor {
 
   Index rows() const { return is_transposed ? matrix.cols : matrix.rows; }
   Index cols() const { return is_transposed ? matrix.rows : matrix.cols; }
-  T operator()(Index row, Index col) const { return is_transposed ? matrix(col, row) : matrix(row, col); }
+  T operator()(Index i, Index j) const { return is_transposed ? matrix(j, i) : matrix(i, j); }
 
   Factor transposed() const {
     Factor result = *this;

@@ -4,6 +4,8 @@
 #include <utility>
 #include <vector>
 
+#include <celm/backend/products.hpp>
+#include <celm/backend/symmetric.hpp>
 #include <celm/data/cache.hpp>
 #include <celm/data/sampling.hpp>
 #include <celm/layers/normalize.hpp>

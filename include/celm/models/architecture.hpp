@@ -16,6 +16,14 @@ concept ModelType = Recordable<M> && requires(const M model, const Dataset& data
   { model.assemble(data, context) } -> std::convertible_to<Layer>;
 };
 
+using Assembler = std::function<Layer(const Dataset&, const Context&)>;
+
+// Not inline, so that the larger built-in models can be compiled once, in the library.
+template <ModelType M>
+Assembler assembler_of(const M& model) {
+  return [model](const Dataset& data, const Context& context) { return model.assemble(data, context); };
+}
+
 /// What a classifier is made from: a named model, or layers that are used as they are.
 class Architecture {
  public:
@@ -23,9 +31,7 @@ class Architecture {
 
   template <class M>
   requires(!std::same_as<M, Architecture> && ModelType<M>) Architecture(const M& model)
-      : record_(to_record(model)),
-        summary_(M::summary),
-        assemble_([model](const Dataset& data, const Context& context) { return model.assemble(data, context); }) {}
+      : record_(to_record(model)), summary_(M::summary), assemble_(assembler_of(model)) {}
 
   template <class L>
   requires(!std::same_as<L, Architecture> && std::convertible_to<L, Layer>) Architecture(const L& layers)
@@ -48,7 +54,7 @@ class Architecture {
  private:
   Record record_;
   std::string_view summary_;
-  std::function<Layer(const Dataset&, const Context&)> assemble_;
+  Assembler assemble_;
 };
 
 }  // namespace celm

@@ -44,9 +44,9 @@ struct FitReport {
     out << concat("fitted ", report.samples, " samples with ", report.features, " features in ", std::fixed,
                   std::setprecision(2), report.seconds, " s\n")
         << concat("lambda ", std::setprecision(3), report.lambda);
-    if (const auto& validation = report.validation) {
-      out << concat(", chosen on ", validation->samples, " held-out samples (", std::fixed, std::setprecision(2),
-                    100 * validation->accuracy, "% right)");
+    if (report.validation) {
+      out << concat(", chosen on ", report.validation->samples, " held-out samples (", std::fixed,
+                    std::setprecision(2), 100 * report.validation->accuracy, "% right)");
     }
     out << concat('\n', report.is_dual ? "dual " : "primal ", name_of(report.solver), " in ",
                   name_of(report.precision), " on ", report.threads, " threads, with ", name_of(report.isa),

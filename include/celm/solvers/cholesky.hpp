@@ -82,7 +82,8 @@ Attempt solve_by_cholesky(const Problem& problem, Indices rows, std::optional<do
   return attempt;
 }
 
-// Compiled once, in src/solvers/. That keeps applications quick to build, and fast when they are built unoptimised.
+// Each form is compiled in a file of its own, in src/solvers/.
+// NOLINTBEGIN(bugprone-macro-parentheses): `Form` names a template
 #define CELM_CHOLESKY_SOLVERS(linkage, Form)                                                                     \
   linkage Attempt solve_by_cholesky<Form<backend::RoundedBlock>>(const Problem&, Indices, std::optional<double>, \
                                                                  const Context&);                                \
@@ -90,6 +91,7 @@ Attempt solve_by_cholesky(const Problem& problem, Indices rows, std::optional<do
                                                                       std::optional<double>, const Context&);    \
   linkage Attempt solve_by_cholesky<Form<backend::PlainBlock<double>>>(const Problem&, Indices,                  \
                                                                        std::optional<double>, const Context&)
+// NOLINTEND(bugprone-macro-parentheses)
 CELM_CHOLESKY_SOLVERS(extern template, PrimalForm);
 CELM_CHOLESKY_SOLVERS(extern template, DualForm);
 

@@ -89,13 +89,18 @@ class VectorGram {
       sums[s] = start[s % Isa::vectors];
       __builtin_prefetch(out + s / Isa::vectors * tile_size + s % Isa::vectors * lanes, 1);
     }
-#pragma GCC unroll 4
-    for (Size k = 0; k < depth; ++k) {
+    const auto add_products = [&](Size k) {
 #pragma GCC unroll 32
       for (Size s = 0; s < Isa::rows * Isa::vectors; ++s) {
         sums[s] = Isa::dot(sums[s], Words{} + left[k * Isa::rows + s / Isa::vectors],
                            load<Words>(right + k * width + s % Isa::vectors * lanes));
       }
+    };
+    if constexpr (Isa::passes > 1) {  // unrolled, its products crowd the sums out of the registers
+      for (Size k = 0; k < depth; ++k) add_products(k);
+    } else {
+#pragma GCC unroll 4
+      for (Size k = 0; k < depth; ++k) add_products(k);
     }
 #pragma GCC unroll 32
     for (Size s = 0; s < Isa::rows * Isa::vectors; ++s) {
