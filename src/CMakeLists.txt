@@ -1,10 +1,13 @@
 find_package(nlohmann_json 3.10 REQUIRED)
 
 add_library(celm
-  files/architecture_file.cpp files/model_file.cpp files/record_json.cpp files/safetensors.cpp files/whole_file.cpp
+  data/duplicates.cpp data/packed.cpp data/picture.cpp
+  files/architecture_file.cpp files/model_file.cpp files/record_json.cpp files/safetensors.cpp files/state_json.cpp
+  files/whole_file.cpp
   kernels/decompositions.cpp kernels/isa.cpp kernels/openblas.cpp kernels/panels.cpp kernels/products.cpp
   kernels/resize.cpp kernels/rounded_block.cpp kernels/symmetric.cpp kernels/warp.cpp
   kernels/integer/dispatch.cpp kernels/vector/dispatch.cpp
+  models/summaries.cpp models/training.cpp
   registry/builtin.cpp registry/filter_banks.cpp registry/fixed_layers.cpp registry/learned_layers.cpp
   runtime/memory.cpp runtime/parallel.cpp
   solvers/dual.cpp solvers/primal.cpp solvers/ridge.cpp)
@@ -31,9 +34,16 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64
 endif()
 
 add_library(celm_io
-  io/byte_stream.cpp io/cifar.cpp io/common_formats.cpp io/matrix_files.cpp io/pictures.cpp io/pnm.cpp io/readers.cpp)
-set_target_properties(celm_io PROPERTIES EXPORT_NAME io)
-target_link_libraries(celm_io PUBLIC celm PRIVATE ZLIB::ZLIB PkgConfig::celm_picture_libraries)
+  io/arrays.cpp io/byte_stream.cpp io/cifar.cpp io/common_formats.cpp io/delimited_text.cpp io/jpeg.cpp io/matrix_files.cpp
+  io/matrix_sets.cpp io/npy.cpp io/number_table.cpp io/numpy_sets.cpp io/parts.cpp io/picture_folders.cpp
+  io/picture_list.cpp io/picture_set.cpp io/pictures.cpp io/pnm.cpp io/readers.cpp io/sample_store.cpp io/text_sets.cpp
+  io/tiff.cpp io/webp.cpp
+  report/drawings.cpp report/html.cpp report/report.cpp)
+# Its many small files build three times as fast together.
+set_target_properties(celm_io PROPERTIES EXPORT_NAME io UNITY_BUILD ON)
+target_link_libraries(celm_io
+  PUBLIC celm
+  PRIVATE ZLIB::ZLIB PkgConfig::celm_io_libraries $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 foreach(library celm celm_io)
   set_target_properties(${library} PROPERTIES POSITION_INDEPENDENT_CODE ON VERSION ${PROJECT_VERSION} INSTALL_RPATH "$ORIGIN")
@@ -50,7 +60,7 @@ add_library(celm::io ALIAS celm_io)
 
 if(CELM_BUILD_COMMAND)
   find_package(CLI11 2.1 REQUIRED)
-  add_executable(celm_command cli/describe.cpp cli/main.cpp cli/output.cpp cli/train.cpp cli/use.cpp)
+  add_executable(celm_command cli/arguments.cpp cli/describe.cpp cli/main.cpp cli/output.cpp cli/train.cpp cli/use.cpp)
   set_target_properties(celm_command PROPERTIES OUTPUT_NAME celm RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   target_include_directories(celm_command PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
   target_compile_definitions(celm_command PRIVATE CELM_VERSION="${PROJECT_VERSION}")

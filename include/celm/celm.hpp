@@ -2,7 +2,13 @@
 
 // All of celm. Link celm::celm, or celm::io to read data sets and pictures as well.
 
+#include <celm/core/stopwatch.hpp>
+#include <celm/data/adapters.hpp>
+#include <celm/data/class_weights.hpp>
 #include <celm/data/dataset.hpp>
+#include <celm/data/duplicates.hpp>
+#include <celm/data/join.hpp>
+#include <celm/data/picture.hpp>
 #include <celm/data/pictures.hpp>
 #include <celm/data/readers.hpp>
 #include <celm/data/sampling.hpp>
@@ -46,5 +52,6 @@
 #include <celm/models/fit.hpp>
 #include <celm/models/kernel_network.hpp>
 #include <celm/models/ml_elm.hpp>
+#include <celm/models/report.hpp>
 #include <celm/models/trained_model.hpp>
 #include <celm/solvers/ridge.hpp>

@@ -1,11 +1,13 @@
 // The subcommands that describe models.
 
+#include <algorithm>
 #include <iomanip>
 #include <iostream>
 
-#include <celm/models/architecture.hpp>
+#include <celm/data/pictures.hpp>
 #include <celm/models/architecture_file.hpp>
-#include <celm/models/trained_model.hpp>
+#include <celm/models/classifier.hpp>
+#include <celm/models/report.hpp>
 
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
@@ -23,14 +25,55 @@ void print_tree(const Record& record, int depth) {
   }
 }
 
+/// The median time to score one sample on one thread, after a first call that lays out the weights.
+double latency_seconds(const Classifier& classifier) {
+  const ThreadLimit limit{1};
+  Random random{0};
+  Tensor<float> noise{classifier.model().input.times(1)};
+  for (float& value : noise.values()) value = static_cast<float>(random.uniform());
+  const Source sample{std::move(noise)};
+  classifier.predict(sample);
+  std::vector<double> times;
+  for (const Stopwatch all; times.empty() || all.seconds() < 0.1;) {
+    const Stopwatch one;
+    classifier.predict(sample);
+    times.push_back(one.seconds());
+  }
+  std::ranges::sort(times);
+  return times[times.size() / 2];
+}
+
+void write_filters(const std::string& path, const TrainedModel& model) {
+  std::vector<Tensor<float>> sheets;
+  Tensor<float> gap{Shape{16, 1, 3}};
+  map(gap) = 1;
+  for (const Tensor<float>& sheet : draw_filters(model.layers)) sheets.insert(sheets.end(), {sheet, gap});
+  if (sheets.empty()) throw Error("the model has no filters of more than one pixel to draw");
+  sheets.pop_back();
+  write_png(path, stack_images(sheets));
+}
+
+/// Stands for many colour photographs. It has no labels, so no trial reads it.
+Dataset typical_data(const std::optional<Shape>& given) {
+  const Shape size = given.value_or(Shape{64, 64});
+  const Shape shape = size.rank() == 2 ? Shape{size.height(), size.width(), 3} : size;
+  return {Source{60'000, shape,
+                 [](Indices /*indices*/, auto /*out*/) { throw Error("this model needs DATA to be assembled"); }}};
+}
+
 }  // namespace
 
-void info(const std::string& model_path, bool json) {
-  const TrainedModel model = TrainedModel::load(model_path);
+void info(const Arguments& arguments) {
+  const Classifier classifier = Classifier::load(arguments.model_file);
+  const TrainedModel& model = classifier.model();
+  require_output(arguments.filters, {arguments.model_file});
+  if (arguments.filters) write_filters(*arguments.filters, model);
   const Index features = model.layers.output_shape(model.input).size();
-  const auto bytes = std::filesystem::file_size(model_path);
+  const auto bytes = static_cast<Index>(std::filesystem::file_size(arguments.model_file));
+  const Index state_bytes = model.state ? bytes - model.bytes() : 0;
+  const double latency = latency_seconds(classifier);
   const char* const type = model.head.weights.is_double() ? "float64" : "float32";
-  if (json) {
+  if (arguments.json) {
     return print_json({{"model", model.architecture},
                        {"input", model.input.axes()},
                        {"classes", model.classes},
@@ -38,27 +81,43 @@ void info(const std::string& model_path, bool json) {
                        {"lambda", model.lambda},
                        {"weights", type},
                        {"bytes", bytes},
+                       {"state_bytes", state_bytes},
+                       {"latency_seconds", latency},
                        {"layers", Json::parse(architecture_json(model.layers))}});
   }
   std::cout << "model     " << model.architecture << "\ninput     " << model.input << "\nclasses   "
             << join(model.classes) << "\nfeatures  " << features << "\nlambda    " << model.lambda << "\nfile      "
-            << format_bytes(static_cast<double>(bytes)) << " of " << type << "\nlayers\n";
+            << format_bytes(static_cast<double>(bytes)) << " of " << type << '\n';
+  if (model.state) {
+    std::cout << "state     " << format_bytes(static_cast<double>(state_bytes)) << " of that, from "
+              << model.state->samples << " samples" << (model.state->kept ? ", which it holds" : "") << '\n';
+  }
+  std::cout << "latency   " << concat(std::setprecision(3), 1000 * latency)
+            << " ms for one sample on one thread\nlayers\n";
   print_tree(model.layers.record(), 1);
   print_tree(to_record(model.head), 1);
 }
 
-void models(const std::string& name) {
-  const Registry& registry = builtin_registry();
-  std::cout << std::left;
-  for (const std::string& type : name.empty() ? registry.types<Architecture>() : std::vector{name}) {
-    const auto model = registry.restore<Architecture>({.type = type});
-    std::cout << std::setw(12) << type << model.summary() << '\n';
-    if (name.empty()) continue;
-    for (const Setting& option : model.record().settings) {
-      std::cout << "  " << std::setw(22) << concat(option.name, '=', option.text()) << option.help << " ("
-                << option.allowed << ")\n";
-    }
+void models(const Arguments& arguments) {
+  const auto heading = [](const Architecture& model) {
+    return concat(std::left, std::setw(12), model.record().type, model.summary(), '\n');
+  };
+  if (!arguments.model) {
+    const Registry& registry = builtin_registry();
+    for (const std::string& type : registry.types<Architecture>())
+      std::cout << heading(registry.restore<Architecture>({.type = type}));
+    return;
   }
+  FitOptions unused;
+  const Architecture model = choose_architecture(arguments, unused);
+  std::cerr << heading(model);
+  for (const Setting& option : model.record().settings) {
+    std::cerr << concat("  ", std::left, std::setw(22), concat(option.name, '=', option.text()), option.help, " (",
+                        option.allowed, ")\n");
+  }
+  const std::optional<Shape> shape = parse_shape(arguments.shape);
+  const Dataset data = arguments.data.empty() ? typical_data(shape) : load_training_data(arguments, shape).train;
+  std::cout << architecture_json(model.assemble(data, Context{}.part(0))) << '\n';
 }
 
 }  // namespace celm::cli

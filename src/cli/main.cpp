@@ -1,6 +1,7 @@
 // Parses the command line. Exit status: 0, 1 for bad data or a failed fit, 2 for bad usage.
 
 #include <iostream>
+#include <map>
 #include <new>
 
 #include <CLI/CLI.hpp>
@@ -13,85 +14,124 @@
 namespace celm::cli {
 namespace {
 
-void add_train_options(CLI::App& command, TrainArguments& arguments) {
-  const CLI::Range whole{Index{0}, std::numeric_limits<Index>::max(), ""};
-  command.add_option("DATA", arguments.data, "A data set's folder, or one of its files")->required();
-  command.add_option("-o,--output", arguments.output, "Where to save the model")->required()->type_name("MODEL");
-  command.add_option("--model", arguments.model, "One of `celm models`, or an architecture file")
-      ->type_name("NAME|FILE.json")
-      ->capture_default_str();
-  command.add_option("--set", arguments.settings, "An option of the model, or intercept=false")
-      ->type_name("KEY=VALUE")
-      ->allow_extra_args(false);
-  command.add_option("--lambda", arguments.lambda, "The ridge penalty; 0 for Moore-Penrose")
-      ->type_name("X|auto")
-      ->capture_default_str();
-  command.add_option("--solver", arguments.solver, "auto, cholesky or svd")
-      ->type_name("NAME")
-      ->capture_default_str();
-  command.add_option("--precision", arguments.precision, "auto, int8, float32 or float64")
-      ->type_name("NAME")
-      ->capture_default_str();
-  command.add_option("--test", arguments.test, "Score this in place of DATA's test part")->type_name("DATA");
-  command.add_option("--limit", arguments.limit, "Train on a stratified sample of this size")
-      ->type_name("N")
-      ->check(whole);
-  command.add_option("--seed", arguments.seed, "Of all random choices")
-      ->type_name("N")
-      ->check(whole)
-      ->capture_default_str();
-  command.add_option("--memory", arguments.memory, "For working arrays, such as 4GB (default: what is free)")
-      ->type_name("SIZE")
-      ->transform(CLI::AsSizeValue{true}.description(""));
-}
-
-int run(int argc, char** argv) {
-  CLI::App app{"Trains and uses convolutional extreme learning machines.", "celm"};
-  app.set_version_flag("--version", "celm " CELM_VERSION);
-  app.require_subcommand(0, 1);
-
-  TrainArguments training;
-  std::string model;
-  std::string data;
-  std::vector<std::string> inputs;
-  int threads = 0;
-  bool json = false;
-
-  CLI::App* const train_command = app.add_subcommand("train", "Fit a model, and score it if there is test data");
-  CLI::App* const eval_command =
-      app.add_subcommand("eval", "Score a model on DATA's test part, or on all of it if it has none");
-  CLI::App* const predict_command = app.add_subcommand("predict", "Classify pictures; prints CSV");
-  CLI::App* const info_command = app.add_subcommand("info", "Describe a saved model");
-  CLI::App* const models_command = app.add_subcommand("models", "List the named models, or one model's options");
-  add_train_options(*train_command, training);
-  for (CLI::App* command : {eval_command, predict_command, info_command})
-    command->add_option("MODEL", model, "A saved model")->required();
-  eval_command->add_option("DATA", data, "A data set's folder, or one of its files")->required();
-  predict_command->add_option("FILE_OR_FOLDER", inputs, "Pictures, or folders to search for them")->required();
-  models_command->add_option("NAME", model, "The model to describe");
-  for (CLI::App* command : {train_command, eval_command, predict_command})
-    command->add_option("--threads", threads, "How many to use (default: all)")->type_name("N");
-  for (CLI::App* command : {train_command, eval_command, predict_command, info_command})
-    command->add_flag("--json", json, "Print JSON");
-
-  try {
-    app.parse(argc, argv);
-  } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? 0 : 2;
+/// The subcommands and their options. Each option is listed once, with the subcommands that take it.
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.set_version_flag("--version", "celm " CELM_VERSION);
+    app_.require_subcommand(0, 1);
+    add_operands();
+    add_data_options();
+    add_fit_options();
+    add_result_options();
   }
-  if (app.get_subcommands().empty()) {
-    std::cerr << app.help();
-    return 2;
+
+  int run(int argc, char** argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error) == 0 ? 0 : 2;
+    }
+    if (app_.get_subcommands().empty()) {
+      std::cerr << app_.help();
+      return 2;
+    }
+    const ThreadLimit limit{given_.threads};
+    actions_.at(app_.get_subcommands().front())(given_);
+    if (!std::cout.flush()) throw Error("the results could not be written to standard output");
+    return 0;
   }
-  const ThreadLimit limit{threads};
-  if (*train_command) train(training, json);
-  if (*eval_command) eval(model, data, json);
-  if (*predict_command) predict(model, inputs, json);
-  if (*info_command) info(model, json);
-  if (*models_command) models(model);
-  if (!std::cout.flush()) throw Error("the results could not be written to standard output");
-  return 0;
-}
+
+ private:
+  using Action = void (*)(const Arguments&);
+  using Commands = std::initializer_list<CLI::App*>;
+
+  CLI::App* command(const char* name, Action action, const char* help) {
+    return actions_.emplace(app_.add_subcommand(name, help), action).first->first;
+  }
+
+  template <class Value>
+  static void option(Commands commands, const char* name, const char* type, Value& value, const char* help,
+                     const CLI::Validator& check = {}) {
+    for (CLI::App* one : commands)
+      one->add_option(name, value, help)
+          ->type_name(type)
+          ->transform(check.description(""))
+          ->allow_extra_args(false);
+  }
+
+  static void flag(Commands commands, const char* name, bool& value, const char* help) {
+    for (CLI::App* one : commands) one->add_flag(name, value, help);
+  }
+
+  static CLI::Validator at_least(Index least) { return CLI::Range{least, std::numeric_limits<Index>::max()}; }
+
+  void add_operands() {
+    const char* const data = "A folder for each class, a list, arrays or a table";
+    for (CLI::App* one : {update_, eval_, predict_, info_})
+      one->add_option("MODEL", given_.model_file, "A saved model")->required();
+    for (CLI::App* one : {train_, eval_}) one->add_option("DATA", given_.data, data)->required();
+    update_->add_option("DATA", given_.data, data);
+    predict_->add_option("FILE_OR_FOLDER", given_.pictures, "Pictures, or folders to search for them")->required();
+    models_->add_option("NAME", given_.model, "The model whose layers to print as JSON");
+    models_->add_option("DATA", given_.data, "What to assemble it for (default: many colour photographs)");
+    train_->add_option("-o,--output", given_.output, "Where to save the model")->required()->type_name("MODEL");
+    option({update_}, "-o,--output", "MODEL", given_.output, "Where to save the model (default: in its place)");
+  }
+
+  void add_data_options() {
+    option({train_, update_}, "--test", "DATA", given_.test, "Score this in place of DATA's test part");
+    option({train_, update_}, "--limit", "N", given_.limit, "Train on a stratified sample of this size",
+           at_least(0));
+    option({train_, models_}, "--shape", "HxW[xC]", given_.shape,
+           "What pictures become, or what a table's rows are (default: from the data)");
+    option({train_, update_}, "--class-weight", "CLASS=X|balanced", given_.class_weights,
+           "Weigh a class's samples, or all classes alike");
+    flag({train_, update_, eval_, predict_}, "--skip-bad", given_.skips_bad,
+         "Leave out pictures that cannot be read, and list them");
+  }
+
+  void add_fit_options() {
+    option({train_}, "--model", "NAME|FILE.json", given_.model,
+           "One of `celm models`, or an architecture file (default: auto)");
+    option({train_, models_}, "--set", "KEY=VALUE", given_.settings, "An option of the model, or intercept=false");
+    option({train_, update_}, "--lambda", "X|auto", given_.lambda, "The ridge penalty; 0 for Moore-Penrose");
+    option({train_}, "--solver", "NAME", given_.solver, "auto, cholesky or svd");
+    option({train_}, "--precision", "NAME", given_.precision, "auto, int8, float32 or float64");
+    option({train_}, "--seed", "N", given_.seed, "Of all random choices (default: 0)", at_least(0));
+    option({train_}, "--folds", "N", given_.folds,
+           "Of the cross-validation; 0 for none (default: 5 or 3 if there is no test data)", at_least(0));
+    option({train_}, "--max-size", "SIZE", given_.max_size, "Of the model file, such as 2MB",
+           CLI::AsSizeValue{true});
+    flag({train_}, "--keep-state", given_.keeps_state,
+         "Save what `celm update` needs, which may include the samples");
+    flag({update_}, "--drop-state", given_.drops_state, "Save only what prediction needs");
+    option({train_, update_, eval_}, "--memory", "SIZE", given_.memory,
+           "For working arrays, such as 4GB (default: what is free)", CLI::AsSizeValue{true});
+    option({train_, update_, eval_, predict_}, "--threads", "N", given_.threads, "How many to use (default: all)");
+  }
+
+  void add_result_options() {
+    option({eval_, predict_}, "--top", "K", given_.top, "Count or list the K most probable classes", at_least(1));
+    option({predict_}, "--reject", "RATE", given_.reject,
+           "Give unfamiliar pictures no label, and so too this share of familiar ones");
+    option({train_, eval_}, "--preview", "FILE.png", given_.preview,
+           "Draw samples of each class as the model sees them");
+    option({eval_}, "--report", "FILE.html", given_.report, "Write a page of figures, mistakes and filters");
+    option({info_}, "--filters", "FILE.png", given_.filters, "Draw the filters");
+    flag({train_, update_, eval_, predict_, info_}, "--json", given_.json, "Print JSON");
+  }
+
+  Arguments given_;
+  CLI::App app_{"Trains and uses convolutional extreme learning machines.", "celm"};
+  std::map<CLI::App*, Action> actions_;
+  CLI::App* train_ = command("train", train, "Fit a model, and score it on test data or by cross-validation");
+  CLI::App* update_ = command("update", update, "Teach a model that kept its state more samples and classes");
+  CLI::App* eval_ = command("eval", eval, "Score a model on DATA's test part, or on all of it if it has none");
+  CLI::App* predict_ = command("predict", predict, "Classify pictures; prints CSV");
+  CLI::App* info_ = command("info", info, "Describe a saved model");
+  CLI::App* models_ = command("models", models, "List the named models, or print one's architecture and options");
+};
 
 int fail(const char* message, int status) {
   std::cerr << "celm: " << message << '\n';
@@ -103,7 +143,7 @@ int fail(const char* message, int status) {
 
 int main(int argc, char** argv) {
   try {
-    return celm::cli::run(argc, argv);
+    return celm::cli::CommandLine{}.run(argc, argv);
   } catch (const celm::UsageError& error) {
     return celm::cli::fail(error.what(), 2);
   } catch (const std::bad_alloc&) {

@@ -25,15 +25,19 @@ std::string csv_field(std::string_view text) {
   return field.find_first_of(",;\"\t\r\n") == std::string::npos ? field : concat(std::quoted(field, '"', '"'));
 }
 
+void warn(std::string_view message) { std::cerr << "celm: " << message << '\n'; }
+
 void warn_of_unknown_classes(const Evaluation& evaluation) {
   if (const auto unknown = evaluation.unknown_classes(); !unknown.empty()) {
-    std::cerr << "celm: classes that the model does not know count as wrong: " << join(unknown) << '\n';
+    warn("classes that the model does not know count as wrong: " + join(unknown));
   }
 }
 
 ProgressBar::ProgressBar() : is_shown_(isatty(STDERR_FILENO) != 0) {}
 
-ProgressBar::~ProgressBar() {
+ProgressBar::~ProgressBar() { wipe(); }
+
+void ProgressBar::wipe() const {
   if (is_shown_) std::cerr << wipe_line;
 }
 
@@ -41,7 +45,7 @@ void ProgressBar::show(std::string_view stage, double done) const {
   constexpr int width = 30;
   if (!is_shown_) return;
   const std::string bar(static_cast<std::size_t>(done * width), '#');
-  std::cerr << concat(wipe_line, std::left, std::setw(16), stage, '[', std::setw(width), bar, "] ", std::fixed,
+  std::cerr << concat(wipe_line, std::left, std::setw(18), stage, '[', std::setw(width), bar, "] ", std::fixed,
                       std::setprecision(0), 100 * done, "%  ", std::setprecision(1), stopwatch_.seconds(), " s");
 }
 

@@ -5,6 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <celm/core/context.hpp>
 #include <celm/core/stopwatch.hpp>
 #include <celm/eval/metrics.hpp>
 
@@ -14,8 +15,15 @@ using Json = nlohmann::ordered_json;
 
 void print_json(const Json& json);
 
+template <class T>
+Json or_null(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
+
 /// Quoted if need be, and with an apostrophe before anything that a spreadsheet would run as a formula.
 std::string csv_field(std::string_view text);
+
+void warn(std::string_view message);
 
 /// Tells standard error about classes that only the test data has.
 void warn_of_unknown_classes(const Evaluation& evaluation);
@@ -28,9 +36,15 @@ class ProgressBar {
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
 
-  void show(std::string_view stage, double done) const;
+  /// For as long as the bar lives.
+  Progress callback() const {
+    return [this](std::string_view stage, double done) { show(stage, done); };
+  }
+  void wipe() const;
 
  private:
+  void show(std::string_view stage, double done) const;
+
   bool is_shown_;
   Stopwatch stopwatch_;
 };

@@ -1,10 +1,10 @@
-#include <charconv>
+// The subcommands that fit a model.
+
 #include <iostream>
 
-#include <celm/data/readers.hpp>
-#include <celm/data/sampling.hpp>
-#include <celm/models/architecture_file.hpp>
+#include <celm/data/pictures.hpp>
 #include <celm/models/classifier.hpp>
+#include <celm/models/report.hpp>
 
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
@@ -12,92 +12,43 @@
 namespace celm::cli {
 namespace {
 
-std::optional<double> parse_lambda(const std::string& text) {
-  if (text == "auto") return std::nullopt;
-  double lambda = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), lambda);
-  if (error != std::errc{} || end != text.data() + text.size())
-    throw UsageError("--lambda is '", text, "', not a number or auto");
-  RidgeOptions{lambda}.validate();
-  return lambda;
-}
-
-/// Applies `--set`: the intercept belongs to the fit, and all else to the model.
-Architecture choose_architecture(const TrainArguments& arguments, FitOptions& options) {
-  Record model{.type = arguments.model};
-  Record fit{.type = "--set"};
-  for (const std::string& setting : arguments.settings) {
-    const std::size_t equals = setting.find('=');
-    if (equals == std::string::npos) throw UsageError("--set takes KEY=VALUE, not '", setting, "'");
-    const std::string key = setting.substr(0, equals);
-    (key == "intercept" ? fit : model).settings.push_back({key, setting.substr(equals + 1)});
+Json estimate_json(const Estimate& estimate) {
+  Json suspects = Json::array();
+  for (const Suspect& one :
+       std::span{estimate.suspects}.first(std::min<std::size_t>(estimate.suspects.size(), 1000))) {
+    suspects.push_back({{"path", one.name},
+                        {"label", one.label},
+                        {"likelier_label", one.likelier_label},
+                        {"probability", one.probability}});
   }
-  Fields{fit, builtin_registry()}.option("intercept", options.intercept, "");
-
-  if (!arguments.model.ends_with(".json")) return builtin_registry().restore<Architecture>(model);
-  if (!model.settings.empty())
-    throw UsageError("--set ", model.settings.front().name, " is for named models: edit ", arguments.model,
-                     " instead");
-  return read_architecture(arguments.model);
+  return {{"accuracy", estimate.accuracy}, {"low", estimate.low},         {"high", estimate.high},
+          {"folds", estimate.folds},       {"samples", estimate.samples}, {"groups", estimate.groups},
+          {"seconds", estimate.seconds},   {"suspects", suspects}};
 }
 
-Splits load(const TrainArguments& arguments) {
-  Splits data = load_dataset(arguments.data);
-  if (data.train.empty()) throw Error(arguments.data, ": it has a test part but no training part");
-  if (arguments.test) {
-    data.test = load_test_part(*arguments.test);
-    if (data.test.shape() != data.train.shape()) {
-      throw Error(*arguments.test, ": its samples are ", data.test.shape(), ", but the training samples are ",
-                  data.train.shape());
-    }
-  }
-  if (const auto limit = arguments.limit) {
-    if (*limit < std::ssize(data.train.classes))
-      throw UsageError("--limit is ", *limit, ", but there are ", data.train.classes.size(), " classes");
-    data.train = stratified_sample(data.train, *limit, arguments.seed);
-  }
-  return data;
-}
-
-FitReport fit_with_progress(Classifier& classifier, const Dataset& data, FitOptions options) {
-  const ProgressBar bar;
-  options.progress = [&](std::string_view stage, double done) { bar.show(stage, done); };
-  return classifier.fit(data, options);
-}
-
-}  // namespace
-
-void train(const TrainArguments& arguments, bool json) {
-  FitOptions options{.lambda = parse_lambda(arguments.lambda),
-                     .solver = parse_name<Solver>(arguments.solver, "--solver"),
-                     .precision = parse_name<Precision>(arguments.precision, "--precision"),
-                     .seed = arguments.seed,
-                     .memory = arguments.memory};
-  Classifier classifier{choose_architecture(arguments, options)};
-  require_writable(arguments.output);
-  const Splits data = load(arguments);
-  const FitReport report = fit_with_progress(classifier, data.train, options);
-  classifier.save(arguments.output);
-
+void print_results(const Classifier& classifier, const FitReport& report, const Dataset& test,
+                   const std::string& saved, bool json) {
   const Stopwatch stopwatch;
   const std::optional<Evaluation> evaluation =
-      data.test.empty() ? std::nullopt : std::optional{evaluate(classifier, data.test)};
+      test.empty() ? std::nullopt : std::optional{evaluate(classifier, test)};
   const double test_seconds = stopwatch.seconds();
   if (!json) {
-    std::cout << report << "saved " << arguments.output << '\n';
+    std::cout << report << "saved " << saved << '\n';
     if (evaluation) std::cout << "test " << *evaluation;
     return;
   }
-  for (const std::string& note : report.notes) std::cerr << "celm: " << note << '\n';
+  for (const std::string& note : report.notes) warn(note);
   if (evaluation) warn_of_unknown_classes(*evaluation);
   print_json({{"accuracy", evaluation ? Json(evaluation->accuracy()) : Json()},
               {"samples", report.samples},
-              {"test_samples", data.test.size()},
+              {"test_samples", test.size()},
               {"classes", classifier.classes()},
               {"model", classifier.model().architecture},
+              {"input", classifier.model().input.axes()},
               {"features", report.features},
               {"lambda", report.lambda},
               {"validation_accuracy", report.validation ? Json(report.validation->accuracy) : Json()},
+              {"estimate", report.estimate ? estimate_json(*report.estimate) : Json()},
               {"precision", name_of(report.precision)},
               {"solver", name_of(report.solver)},
               {"form", report.is_dual ? "dual" : "primal"},
@@ -106,6 +57,62 @@ void train(const TrainArguments& arguments, bool json) {
               {"threads", report.threads},
               {"isa", name_of(report.isa)},
               {"notes", report.notes}});
+}
+
+template <class Fit>
+FitReport with_progress(FitOptions options, const Fit& fit) {
+  const ProgressBar bar;
+  options.progress = bar.callback();
+  return fit(options);
+}
+
+/// Large sets gain little from the last third of their samples, and would wait long for five more fits.
+Index usual_folds(const Splits& data) {
+  if (!data.test.empty()) return 0;
+  return data.train.size() <= 5000 ? 5 : 3;
+}
+
+}  // namespace
+
+void train(const Arguments& arguments) {
+  FitOptions options = fit_options(arguments);
+  Classifier classifier{choose_architecture(arguments, options)};
+  const std::vector<std::string> inputs{arguments.data, arguments.test.value_or(""),
+                                        arguments.preview.value_or("")};
+  require_output(arguments.output, inputs);
+  require_output(arguments.preview, {inputs[0], inputs[1]});
+  const Splits data = load_training_data(arguments, parse_shape(arguments.shape));
+  if (arguments.preview) require_image(data.train.shape(), "--preview");
+
+  options.folds = arguments.folds.value_or(usual_folds(data));
+  const FitReport report =
+      with_progress(options, [&](const FitOptions& all) { return classifier.fit(data.train, all); });
+  classifier.save(arguments.output);
+  if (arguments.preview) write_png(*arguments.preview, draw_inputs(classifier.model(), data.train));
+  print_results(classifier, report, data.test, arguments.output, arguments.json);
+}
+
+void update(const Arguments& arguments) {
+  if (arguments.data.empty() && !arguments.drops_state) throw UsageError("update needs DATA, or --drop-state");
+  const FitOptions options = fit_options(arguments);
+  const std::string output = arguments.output.empty() ? arguments.model_file : arguments.output;
+  Classifier classifier = Classifier::load(arguments.model_file);
+  require_output(output, {arguments.data, arguments.test.value_or("")});
+  if (arguments.data.empty()) {
+    classifier.forget_state();
+    classifier.save(output);
+    if (arguments.json) print_json({{"classes", classifier.classes()}});
+    return;
+  }
+  if (!classifier.model().state)
+    throw Error(arguments.model_file, ": it has no training state; train it with --keep-state");
+
+  const Splits data = load_training_data(arguments, classifier.model().input);
+  const FitReport report =
+      with_progress(options, [&](const FitOptions& all) { return classifier.partial_fit(data.train, all); });
+  if (arguments.drops_state) classifier.forget_state();
+  classifier.save(output);
+  print_results(classifier, report, data.test, output, arguments.json);
 }
 
 }  // namespace celm::cli

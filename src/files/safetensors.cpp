@@ -1,7 +1,6 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
-#include <fstream>
 #include <iomanip>
 #include <vector>
 
@@ -20,6 +19,7 @@ static_assert(std::endian::native == std::endian::little, "safetensors files are
 
 constexpr std::string_view opening = R"({"__metadata__":{"checksum":")";
 constexpr std::string_view blank_checksum = "00000000";
+constexpr const char* samples_name = "state.samples";
 constexpr std::uint64_t max_header = 16 << 20;
 
 class Checksum {
@@ -41,10 +41,7 @@ std::string_view bytes_of(std::span<T> values) {
 /// Reads a file from front to back, and sums what it reads.
 class Reader {
  public:
-  explicit Reader(const std::filesystem::path& path)
-      : left_(std::filesystem::file_size(path)), file_(path, std::ios::binary) {
-    if (!file_) throw Error("cannot be read: ", system_reason());
-  }
+  Reader(std::istream& stream, std::uint64_t size) : left_(size), file_(stream) {}
 
   /// Leaves the header's checksum blank, and notes what it was.
   std::string header() {
@@ -67,13 +64,13 @@ class Reader {
     return text;
   }
 
-  template <Scalar T>
-  Weights tensor(const Shape& shape) {
+  template <class T>
+  Tensor<T> tensor(const Shape& shape) {
     require(shape.size() * sizeof(T));
     auto values = Tensor<T>::uninitialized(shape);
     read(values.values());
     checksum_.add(bytes_of(values.values()));
-    all_finite_ = all_finite_ && std::isfinite((map(values.values()) * 0).sum());
+    if constexpr (Scalar<T>) all_finite_ = all_finite_ && std::isfinite((map(values.values()) * 0).sum());
     return values;
   }
 
@@ -97,46 +94,73 @@ class Reader {
   }
 
   std::uint64_t left_;
-  std::ifstream file_;
+  std::istream& file_;
   Checksum checksum_;
   std::string stated_;
   bool all_finite_ = true;
 };
 
-}  // namespace
+template <class T>
+constexpr const char* dtype = std::array{"U8", "U16", "F32", "F64"}[std::bit_width(sizeof(T)) - 1];
 
-void write_container(const std::filesystem::path& path, const Container& container) {
-  Json header;
-  header["__metadata__"] = {{"checksum", blank_checksum},
+/// The header, padded to 8 bytes and with a blank checksum, and the tensors' bytes.
+struct Layout {
+  std::string header;
+  std::vector<std::string_view> tensors;
+  std::size_t tensor_bytes = 0;
+
+  explicit Layout(const Container& container) {
+    Json json;
+    json["__metadata__"] = {{"checksum", blank_checksum},
                             {"format", "celm"},
                             {"version", std::to_string(container.version)},
                             {"model", container.description.dump()}};
-  std::vector<std::string_view> pieces(2);
-  std::size_t offset = 0;
-  for (const auto& [name, weights] : container.tensors) {
-    pieces.push_back(weights.is_double() ? bytes_of(weights.as<double>().values())
-                                         : bytes_of(weights.as<float>().values()));
-    const auto axes = weights.shape().axes();
-    header[name] = {{"dtype", weights.is_double() ? "F64" : "F32"},
+    const auto add = [&]<class T>(const std::string& name, const Tensor<T>& values) {
+      const auto axes = values.shape().axes();
+      tensors.push_back(bytes_of(values.values()));
+      json[name] = {{"dtype", dtype<T>},
                     {"shape", std::vector(axes.begin(), axes.end())},
-                    {"data_offsets", {offset, offset + pieces.back().size()}}};
-    offset += pieces.back().size();
+                    {"data_offsets", {tensor_bytes, tensor_bytes + tensors.back().size()}}};
+      tensor_bytes += tensors.back().size();
+    };
+    for (const auto& [name, weights] : container.tensors)
+      weights.is_double() ? add(name, weights.as<double>()) : add(name, weights.as<float>());
+    if (container.samples)
+      std::visit([&](const auto& values) { add(samples_name, values); }, container.samples->values());
+    header = json.dump();
+    header.resize(round_up(std::ssize(header), 8), ' ');
   }
-  std::string text = header.dump();
-  text.resize(round_up(std::ssize(text), 8), ' ');
-  const std::uint64_t length = text.size();
+};
+
+PackedSamples read_samples(Reader& reader, const Json& type, const Shape& shape) {
+  if (type == dtype<std::uint8_t>) return PackedSamples{reader.tensor<std::uint8_t>(shape)};
+  if (type == dtype<std::uint16_t>) return PackedSamples{reader.tensor<std::uint16_t>(shape)};
+  return type == dtype<float> ? PackedSamples{reader.tensor<float>(shape)}
+                              : PackedSamples{reader.tensor<double>(shape)};
+}
+
+}  // namespace
+
+Index container_bytes(const Container& container) {
+  const Layout layout{container};
+  return static_cast<Index>(sizeof(std::uint64_t) + layout.header.size() + layout.tensor_bytes);
+}
+
+void write_container(const std::filesystem::path& path, const Container& container) {
+  Layout layout{container};
+  const std::uint64_t length = layout.header.size();
   if (length > max_header) throw Error("the model's description is longer than ", max_header, " bytes");
-  pieces[0] = bytes_of(std::span{&length, 1});
-  pieces[1] = text;
+  std::vector<std::string_view> pieces{bytes_of(std::span{&length, 1}), layout.header};
+  pieces.insert(pieces.end(), layout.tensors.begin(), layout.tensors.end());
 
   Checksum checksum;
   for (const std::string_view piece : pieces) checksum.add(piece);
-  checksum.text().copy(&text[opening.size()], blank_checksum.size());
+  checksum.text().copy(&layout.header[opening.size()], blank_checksum.size());
   write_atomically(path, pieces);
 }
 
-Container read_container(const std::filesystem::path& path, int newest) {
-  Reader reader{path};
+Container read_container(std::istream& stream, std::uint64_t size, int newest) {
+  Reader reader{stream, size};
   const Json header = parse_json(reader.header());
   const Json& metadata = header.at("__metadata__");
   const Json version = parse_json(metadata.at("version").get<std::string>());
@@ -145,13 +169,19 @@ Container read_container(const std::filesystem::path& path, int newest) {
                 ": use a newer celm");
   }
   NamedWeights tensors;
+  std::optional<PackedSamples> samples;
   for (const auto& [name, entry] : header.items()) {  // they lie in the header's order
     if (name == "__metadata__") continue;
     const Shape shape{entry.at("shape").get<std::vector<Index>>()};
-    tensors[name] = entry.at("dtype") == "F64" ? reader.tensor<double>(shape) : reader.tensor<float>(shape);
+    if (name == samples_name) {
+      samples = read_samples(reader, entry.at("dtype"), shape);
+    } else {
+      tensors[name] = entry.at("dtype") == dtype<double> ? Weights{reader.tensor<double>(shape)}
+                                                         : Weights{reader.tensor<float>(shape)};
+    }
   }
   reader.finish();
-  return {version, parse_json(metadata.at("model").get<std::string>()), std::move(tensors)};
+  return {version, parse_json(metadata.at("model").get<std::string>()), std::move(tensors), std::move(samples)};
 }
 
 }  // namespace celm::files

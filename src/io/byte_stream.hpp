@@ -2,19 +2,23 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <memory>
+#include <functional>
 #include <span>
-
-#include <zlib.h>
+#include <string>
+#include <utility>
 
 #include <celm/core/tensor.hpp>
 
 namespace celm::io {
 
-/// A file's bytes, gunzipped if need be. Errors give the cause, and callers add the path.
+/// The bytes of a file, gunzipped if need be, or of an archive's member. Errors give the cause, and callers add the
+/// path.
 class ByteStream {
  public:
+  using Read = std::function<Index(std::span<std::byte>)>;
+
   explicit ByteStream(const std::filesystem::path& path);
+  ByteStream(Read read, Index size) : read_(std::move(read)), size_(size) {}
 
   /// Fills as much of the buffer as the file has left, and returns how much that was.
   Index read_some(std::span<std::byte> buffer);
@@ -42,15 +46,20 @@ class ByteStream {
     return values;
   }
 
+  /// All that is left, if that is no more than a quarter of the free memory.
+  std::string read_rest();
+
   /// Throws unless the file ends here. This is also what makes zlib check its checksum.
   void require_end();
 
  private:
-  void require_room(Index bytes);
+  void require_room(Index bytes) const;
   [[noreturn]] static void report_shortfall(Index promised, Index found);
 
-  Index file_size_;
-  std::unique_ptr<gzFile_s, int (*)(gzFile)> file_;
+  Read read_;
+  Index size_;
+  bool is_gzipped_ = false;  // so that the size is not that of the content
+  Index position_ = 0;
 };
 
 }  // namespace celm::io

@@ -1,7 +1,5 @@
 #include <algorithm>
-#include <memory>
 
-#include <libexif/exif-data.h>
 #include <stb_image.h>
 
 #include "io/raster.hpp"
@@ -11,32 +9,41 @@ namespace {
 
 using namespace std::string_view_literals;
 
-int exif_orientation(const stbi_uc* bytes, int size) {
-  const std::unique_ptr<ExifData, void (*)(ExifData*)> exif{exif_data_new_from_data(bytes, size), exif_data_unref};
-  const ExifEntry* entry = exif ? exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION) : nullptr;
-  if (entry == nullptr || entry->format != EXIF_FORMAT_SHORT || entry->size < 2) return 1;
-  return exif_get_short(entry->data, exif_data_get_byte_order(exif.get()));
-}
-
 template <class Load>
-auto decode_with(const Load& load, const stbi_uc* bytes, int size) {
+Raster decode_with(const Load& load, const stbi_uc* bytes, int size) {
   int width = 0;
   int height = 0;
   int channels = 0;
   auto* values = load(bytes, size, &width, &height, &channels, 0);
-  using Value = std::remove_pointer_t<decltype(values)>;
-  const std::unique_ptr<Value, void (*)(void*)> owner{values, stbi_image_free};
   if (values == nullptr) throw Error("it is truncated or damaged (", stbi_failure_reason(), ")");
-  auto pixels = Tensor<Value>::uninitialized({height, width, channels});
-  std::copy_n(values, pixels.size(), pixels.data());
-  return pixels;
+  return {{values, width, height, Raster::channels_of(channels)}, {values, stbi_image_free}};
+}
+
+/// stb_image takes the rest of a BMP that ends early for black. Its rows are padded to four bytes.
+void require_whole_bmp(std::string_view bytes, Index height, Index width) {
+  const auto field = [&](std::size_t at, std::size_t size) {
+    Index value = 0;
+    bytes.substr(std::min(at, bytes.size())).copy(reinterpret_cast<char*>(&value), size);
+    return value;
+  };
+  const Index bits = field(field(14, 4) == 12 ? 24 : 28, 2);
+  if (field(10, 4) + height * (round_up(width * bits, 32) / 8) > std::ssize(bytes) + 3)
+    throw Error("it is truncated");
+}
+
+/// It does the same with a GIF, which ends in an empty block and a semicolon, and has at most 4,096 pixels to a
+/// code.
+void require_whole_gif(std::string_view bytes, Index pixels) {
+  const std::string_view end = bytes.substr(bytes.size() - std::min<std::size_t>(bytes.size(), 16));
+  if (end.find("\0;"sv) == std::string_view::npos || pixels / 4096 > std::ssize(bytes))
+    throw Error("it is truncated");
 }
 
 }  // namespace
 
 bool is_common_format(std::string_view start) {
   const bool is_bmp = start.starts_with("BM") && start.size() >= 18 && start.substr(15, 3) == "\0\0\0"sv;
-  return is_bmp || start.starts_with("\x89PNG") || start.starts_with("\xFF\xD8\xFF") || start.starts_with("GIF8");
+  return is_bmp || start.starts_with("\x89PNG") || start.starts_with("GIF8");
 }
 
 Raster decode_common_format(std::string_view bytes) {
@@ -46,10 +53,11 @@ Raster decode_common_format(std::string_view bytes) {
   int height = 0;
   if (stbi_info_from_memory(data, size, &width, &height, nullptr) == 0)
     throw Error("its header is truncated or damaged");
-  Raster::require_size(std::abs(Index{height}), width);  // a BMP's height may be negative
-  if (stbi_is_16_bit_from_memory(data, size) != 0)
-    return {decode_with(stbi_load_16_from_memory, data, size), 65535};
-  return {decode_with(stbi_load_from_memory, data, size), 255, exif_orientation(data, size)};
+  Picture::require_size(std::abs(Index{height}), width);  // a BMP's height may be negative
+  if (bytes.starts_with("BM")) require_whole_bmp(bytes, std::abs(Index{height}), width);
+  if (bytes.starts_with("GIF")) require_whole_gif(bytes, Index{height} * width);
+  if (stbi_is_16_bit_from_memory(data, size) != 0) return decode_with(stbi_load_16_from_memory, data, size);
+  return decode_with(stbi_load_from_memory, data, size);
 }
 
 }  // namespace celm::io

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
 #include <celm/core/parallel.hpp>
@@ -22,6 +23,22 @@ void transpose_each(Batch<T> samples, Index rows) {
                       MatrixView<T>{samples.sample(i).data(), cols, rows});
     }
   });
+}
+
+template <class T>
+void swap_bytes(T& value) {
+  std::ranges::reverse(std::as_writable_bytes(std::span{&value, 1}));
+}
+
+/// The first axis counts the samples.
+template <class T>
+void require_finite(const Tensor<T>& values) {
+  if constexpr (Scalar<T>) {
+    const auto fault = std::ranges::find_if_not(values.values(), [](T value) { return std::isfinite(value); });
+    if (const Index at = fault - values.values().begin(); at < values.size()) {
+      throw Error("sample ", at / values.cols(), " holds a NaN or an infinite value");
+    }
+  }
 }
 
 }  // namespace celm::io

@@ -18,11 +18,6 @@ struct Header {
   Shape shape;
 };
 
-template <class T>
-void swap_bytes(T& value) {
-  std::ranges::reverse(std::as_writable_bytes(std::span{&value, 1}));
-}
-
 Shape read_axes(ByteStream& file, Index rank, bool is_idx) {
   if (rank < 1 || rank > 4) throw Error("its header gives ", rank, " axes, and 1 to 4 can be read");
   std::vector<Index> axes;
@@ -68,12 +63,7 @@ Tensor<T> read_values(ByteStream& file, const Header& header) {
 template <class T>
 Source to_samples(Tensor<T> values, const Header& header, bool is_transposed) {
   const Shape& stored = header.shape;
-  if constexpr (Scalar<T>) {
-    const auto fault = std::ranges::find_if_not(values.values(), [](T value) { return std::isfinite(value); });
-    if (const Index at = fault - values.values().begin(); at < values.size()) {
-      throw Error("sample ", at / values.cols(), " holds a NaN or an infinite value");
-    }
-  }
+  require_finite(values);
   if (stored.rank() == 3 && is_transposed) {
     transpose_each(values.batch(), stored[1]);
     return std::move(values).reshaped({stored[0], stored[2], stored[1], 1});

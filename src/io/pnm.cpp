@@ -17,7 +17,7 @@ class PnmReader {
   Raster read() {
     width_ = number();
     const Index height = number();
-    Raster::require_size(height, width_);
+    Picture::require_size(height, width_);
     white_ = is_bitmap() ? 1 : number();
     if (white_ < 1 || white_ > 65535) throw Error("its maximum value is ", white_, ", and must be from 1 to 65535");
     const Shape shape{height, width_, kind_ % 3 == 0 ? 3 : 1};
@@ -34,7 +34,9 @@ class PnmReader {
       if (value < 0 || value > white_) throw Error("it holds the value ", value, ", and its maximum is ", white_);
       pixels[i] = static_cast<std::uint16_t>(is_bitmap() ? 1 - value : value);  // a bitmap's 1 is black
     }
-    return {std::move(pixels), white_};
+    Raster raster = Raster::of(std::move(pixels));
+    raster.picture.white = white_;
+    return raster;
   }
 
  private:

@@ -8,6 +8,7 @@
 #include <new>
 #include <optional>
 
+#include <malloc.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -64,6 +65,12 @@ Index available_memory() {
     room = std::min(room, static_cast<Index>(limit.rlim_cur) - read_number("/proc/self/statm").value_or(0) * page);
   }
   return std::max<Index>(room, 0);
+}
+
+void release_free_memory() {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
 }
 
 std::string format_bytes(double bytes) {

@@ -78,7 +78,80 @@ TEST_F(Command, PredictKeepsNamesAsText) {
 
 TEST_F(Command, ModelsListsNamesAndOptions) {
   EXPECT_THAT(run("models").out, says("elm-lrf", "ml-elm-lrf", "auto"));
-  EXPECT_THAT(run("models elm-lrf").out, says("filters=48", "size=4", "radius=3"));
+  EXPECT_THAT(run("models elm-lrf").err, says("filters=48", "size=4", "radius=3"));
+}
+
+TEST_F(Command, EveryModelsArchitectureCanBePrintedAndTrained) {
+  for (const char* model : {"auto --set filters=4 --set landmarks=200", "fast data", "elm --set hidden=300",
+                            "elm-lrf --set filters=4"}) {
+    folder.write("mine.JSON", run(concat("models ", model)).out);
+    EXPECT_GT(run("train data -o m.celm --model mine.JSON --json").json()["accuracy"], 0.9) << model;
+  }
+}
+
+TEST_F(Command, AFolderAloneGivesAnEstimateSuspectsAndAPreview) {
+  Dataset data = patterns(60, 3, 1, 0.2);
+  data.labels[7] = 0;
+  write_folders(folder / "photos", data);
+  const auto trained = run("train photos -o m.celm --preview p.png --json").json();
+  EXPECT_TRUE(trained["accuracy"].is_null());
+  EXPECT_GT(trained["estimate"]["accuracy"], 0.9);
+  EXPECT_LT(trained["estimate"]["low"], trained["estimate"]["accuracy"]);
+  EXPECT_EQ(trained["estimate"]["suspects"][0]["path"], "photos/0/1007.png");
+  EXPECT_EQ(read_picture(folder / "p.png").shape(), (Shape{228, 1216, 3}));  // 3 x 16 tiles of 72 + 4
+  EXPECT_THAT(run("train photos/0 -o m.celm").err, says("subfolder"));
+  write_folders(folder / "one", stripes(3, {12, 12, 1}, 1, 1));
+  EXPECT_THAT(run("train one -o m.celm").err, says("at least two classes"));
+}
+
+TEST_F(Command, NamesStayTextInEveryOutput) {
+  Dataset data = stripes(30);
+  data.classes = {"<script>a&b", "=SUM(1,2)", "käse \"猫\""};
+  write_folders(folder / "photos", data);
+  ASSERT_EQ(run("train photos -o m.celm --model elm-lrf --set filters=4").status, 0);
+  EXPECT_THAT(run("predict m.celm photos --top 2").out,
+              says("label_2,probability_2\n", ",\"'=SUM(1,2)\",", ",\"käse \"\"猫\"\"\","));
+  EXPECT_EQ(run("predict m.celm photos --top 2 --json").json().back()["top"][0]["label"], data.classes[2]);
+
+  fs::rename(folder / "photos/=SUM(1,2)", folder / "photos/<b>new");
+  const auto scored = run("eval m.celm photos --report r.html --json").json();
+  EXPECT_NEAR(scored["balanced_accuracy"], 2.0 / 3, 1e-9);
+  EXPECT_EQ(scored["unknown_classes"][0], "<b>new");
+  EXPECT_TRUE(scored["per_class"][1]["recall"].is_null());
+  const std::string html = folder.read("r.html");
+  EXPECT_THAT(html, says("&#60;script&#62;a&#38;b", "käse &#34;猫", "data:image/png;base64,iVBORw0KGgo", "<svg",
+                         "Filters"));
+  for (const char* foreign : {"<script", "<b>new", "http:", "https:"})
+    EXPECT_THAT(html, testing::Not(says(foreign)));
+}
+
+TEST_F(Command, PredictRejectsAndSkips) {
+  write_folders(folder / "photos", stripes(3));
+  ASSERT_EQ(run("train data -o m.celm --model fast").status, 0);
+  folder.write("photos/0/blank.pgm", "P2 1 1 1 0\n");
+  folder.write("photos/0/cut.png", "");
+  EXPECT_EQ(run("predict m.celm photos").status, 1);
+  const Outcome outcome = run("predict m.celm photos --skip-bad --reject 0.05 --json");
+  EXPECT_THAT(outcome.err, says("cut.png"));
+  EXPECT_EQ(outcome.json().size(), 4);
+  EXPECT_TRUE(outcome.json()[1]["label"].is_null());
+}
+
+TEST_F(Command, UpdateAddsClassesAndCanDropTheState) {
+  write_folders(folder / "first", patterns(10, 2));
+  write_folders(folder / "more", patterns(15, 3, 2));
+  ASSERT_EQ(train().status, 0);
+  EXPECT_THAT(run("update m.celm more").err, says("--keep-state"));
+  ASSERT_EQ(run("train first -o m.celm --keep-state --folds 0").status, 0);
+  const auto updated = run("update m.celm more --json").json();
+  EXPECT_EQ(updated["samples"], 25);
+  EXPECT_EQ(updated["classes"].size(), 3);
+  EXPECT_GT(run("info m.celm --json").json()["state_bytes"], 25 * 24 * 24);
+  ASSERT_EQ(run("update m.celm --drop-state -o small.celm").status, 0);
+  const auto small = run("info small.celm --filters f.png --json").json();
+  EXPECT_EQ(small["state_bytes"], 0);
+  EXPECT_GT(small["latency_seconds"], 0);
+  EXPECT_EQ(read_picture(folder / "f.png").shape().width(), 16 * 34);
 }
 
 TEST_F(Command, TheEnvironmentForcesALowerInstructionSet) {
@@ -94,7 +167,13 @@ TEST_F(Command, BadUsageExitsWithTwoAndBadDataWithOne) {
   for (const Case& bad : std::initializer_list<Case>{
            {"", 2, "train"},
            {"train data", 2, "--output"},
-           {"train data -o m --model lrf", 2, "elm-lrf"},
+           {"train data -o m --model elm-lfr", 2, "did you mean 'elm-lrf'"},
+           {"train data -o m --set filtres=4", 2, "did you mean 'filters'"},
+           {"train data -o m --shape 3y3", 2, "HEIGHTxWIDTH"},
+           {"train data -o m --folds 1", 2, "folds is 1"},
+           {"train data -o m --class-weight 7=2", 2, "no class '7'"},
+           {"train data -o m --preview nowhere/p.png", 1, "nowhere/p.png: cannot be written"},
+           {"train data -o data/t10k-images-idx3-ubyte --test data/t10k-images-idx3-ubyte", 2, "named twice"},
            {"train data -o m --model elm --set hidden=0", 2, "hidden is 0"},
            {"train data -o m --set hidden", 2, "KEY=VALUE"},
            {"train data -o m --lambda -1", 2, "lambda is -1"},

@@ -103,5 +103,12 @@ TEST(Fields, ErrorsNameTheOptionItsValueAndTheRule) {
   EXPECT_THAT(refusal("cuont", "3"), says("no option 'cuont'", "count, gain"));
 }
 
+TEST(Spelling, SuggestsOnlyWhatIsNear) {
+  const std::vector<std::string> names{"radius", "stride"};
+  EXPECT_EQ(edit_distance("kitten", "sitting"), 3);
+  EXPECT_THAT(suggestion("raduis", names), says("'radius'"));
+  EXPECT_EQ(suggestion("xyz", names), "");
+}
+
 }  // namespace
 }  // namespace celm::test

@@ -130,7 +130,7 @@ TEST(Readers, EveryTruncationIsRefused) {
 TEST(Readers, AFolderWithoutOneDataSetSaysWhy) {
   const Folder folder;
   EXPECT_THAT(failure([&] { load_dataset(folder / "missing"); }), says("missing", "no such file"));
-  EXPECT_THAT(failure([&] { load_dataset(folder.path()); }), says("found no images"));
+  EXPECT_THAT(failure([&] { load_dataset(folder.path()); }), says("found no labelled images"));
   folder.write("a-images-idx3-ubyte", two_images);
   folder.write("b-images-idx3-ubyte", two_images);
   EXPECT_THAT(failure([&] { load_dataset(folder.path()); }), says("different data sets"));

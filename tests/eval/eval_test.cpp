@@ -8,11 +8,27 @@ namespace {
 
 TEST(Evaluation, MatchesClassesByNameAndCountsUnknownOnesAsWrong) {
   const Dataset truth{Tensor<float>(4, 1), {0, 1, 1, 2}, {"dog", "cat", "fox"}};
-  const Evaluation result{{"cat", "dog"}, std::vector<Index>{1, 0, 1, 0}, truth};
+  const Evaluation result{{"cat", "dog"}, tensor<double>({4, 2}, {0, 1, 1, 0, 0, 1, 1, 0}), truth};
   EXPECT_EQ(result.accuracy(), 0.5);
   EXPECT_THAT(result.unknown_classes(), testing::ElementsAre("fox"));
   EXPECT_EQ(error(result.confusion(), tensor<Index>({3, 2}, {1, 1, 0, 1, 1, 0})), 0);
   EXPECT_THAT(concat(result), says("accuracy 50.00% on 4 samples", " 1 1  cat"));
+}
+
+TEST(Evaluation, FiguresEqualThoseWorkedOutByHand) {
+  const Dataset truth{Tensor<float>(5, 1), {0, 0, 0, 1, 2}, {"a", "b", "c"}};
+  const Evaluation result{
+      truth.classes,
+      tensor<double>({5, 3}, {0.9, 0.1, 0, 0.9, 0, 0.1, 0.3, 0.5, 0.2, 0.2, 0.5, 0.3, 0.7, 0.2, 0.1}), truth};
+  EXPECT_DOUBLE_EQ(result.accuracy(), 0.6);
+  EXPECT_DOUBLE_EQ(result.top_k_accuracy(2), 0.8);
+  EXPECT_DOUBLE_EQ(result.balanced_accuracy(), (2.0 / 3 + 1 + 0) / 3);
+  EXPECT_DOUBLE_EQ(result.kappa(), (0.6 - 11.0 / 25) / (1 - 11.0 / 25));
+  EXPECT_DOUBLE_EQ(result.calibration_error(), (2 * 0.1 + 2 * 0 + 0.7) / 5);
+  EXPECT_EQ(result.per_class()[1].precision, 0.5);
+  EXPECT_EQ(result.per_class()[1].recall, 1);
+  EXPECT_EQ(result.per_class()[2].precision, std::nullopt);
+  EXPECT_THAT(result.mistakes(), testing::ElementsAre(4, 2));
 }
 
 TEST(Calibration, SoftmaxOfHugeScoresIsFinite) {

@@ -63,5 +63,27 @@ TEST(Landmarks, TheHardestLieNearTheBorderBetweenClasses) {
   EXPECT_LT(distance_from_border(0.1), 0.15);
 }
 
+TEST(Landmarks, NoneIsASampleThatTheSolverHoldsOut) {
+  Tensor<double> points(100, 100);
+  map(points).matrix().setIdentity();
+  const Dataset data{points};
+  const Context context{.seed = 5};
+  const Layer layer = Layer{Landmarks{.count = 70}}.fitted(data, context.part(3));
+  const std::vector<Index> fitted = fitting_rows(data, context);
+  const Tensor<float>& landmarks = layer.as<Landmarks>()->weights.as<float>();
+  EXPECT_EQ(fitted.size(), 80);
+  for (Index k = 0; k < 70; ++k) EXPECT_THAT(fitted, testing::Contains(best_of(landmarks.view().row(k))));
+}
+
+TEST(Landmarks, TheExactFitIsThatOfNystromsFeatures) {
+  const Dataset data = patterns(50, 3, 1, 0.3, 6);
+  const auto scores = [&](const Landmarks& landmarks) {
+    Classifier model{Sequential{Project{10}, landmarks}};
+    model.fit(data, {.lambda = 0.1, .precision = Precision::float64});
+    return model.scores(patterns(20, 3, 2, 0.3, 6).samples);
+  };
+  EXPECT_LT(error(scores({.count = 60, .exact = true}), scores({.count = 50, .nystrom = true})), 1e-3);
+}
+
 }  // namespace
 }  // namespace celm::test

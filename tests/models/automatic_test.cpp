@@ -93,5 +93,26 @@ TEST(Trial, KeepsGroupsApartAndAsksForAClearGain) {
   EXPECT_FALSE(Trial::is_clearly_better({0, 0, 0}, {1e-4, 1e-4, 1e-4}));
 }
 
+TEST(Auto, BearsShiftsWhereThePhotographsHaveThem) {
+  const Dataset train = patterns(120, 20, 1, 0.1, 48, 12);
+  const auto accuracy = [&](Choice choice) {
+    Classifier model{Auto{.filters = 4, .flip = Flip::no, .coarse = choice, .shifts = choice}};
+    model.fit(train);
+    return evaluate(model, patterns(200, 20, 2, 0.1, 48, 12)).accuracy();
+  };
+  EXPECT_GT(accuracy(Choice::by_trial), accuracy(Choice::no) + 0.05);
+}
+
+TEST(Auto, ShrinksToALimitOnItsFileAndOtherModelsSayThatTheyCannot) {
+  const Dataset data = stripes(200, {12, 12, 3});
+  for (const Index limit : {100'000, 700'000}) {
+    Classifier model;
+    model.fit(data, {.max_bytes = limit});
+    EXPECT_THAT(model.model().bytes(), testing::AllOf(testing::Le(limit), testing::Gt(limit / 2)));
+    EXPECT_GT(evaluate(model, stripes(60, {12, 12, 3}, 2)).accuracy(), 0.9);
+  }
+  EXPECT_THAT(failure([&] { Classifier{Elm{100}}.fit(data, {.max_bytes = 100'000}); }), says("limit is 100.0 kB"));
+}
+
 }  // namespace
 }  // namespace celm::test

@@ -65,7 +65,7 @@ TEST(ModelFile, ANewerVersionOrMismatchedWeightsAreExplained) {
   TrainedModel model = tiny_classifier().model();
   model.save(folder / "m.celm");
   std::string bytes = folder.read("m.celm");
-  bytes.replace(bytes.find(R"("version":"1")"), 13, R"("version":"9")");
+  bytes.replace(bytes.find(R"("version":"2")"), 13, R"("version":"9")");
   EXPECT_THAT(failure([&] { Classifier::load(folder.write("m.celm", bytes)); }), says("version 9", "newer celm"));
 
   model.input = {12, 12, 3};
@@ -119,14 +119,46 @@ TEST(ArchitectureFile, HoldsEveryOptionAndNamesMistakes) {
   for (const std::string& saved : {json, "\xEF\xBB\xBF// mine\r\n" + json}) {
     EXPECT_EQ(architecture_json(read_architecture(folder.write("a.json", saved))), json);
   }
+  EXPECT_THAT(
+      architecture_json(read_architecture(folder.write("a.json", R"({"type": "sqrt-pool", "radius": 16.0})"))),
+      says(R"("radius": 16,)"));
   for (const auto& [text, cause] :
-       {std::pair<std::string, std::string>{R"({"type": "sqrt-pool", "raduis": 2})", "raduis"},
+       {std::pair<std::string, std::string>{R"({"type": "sqrt-pool", "raduis": 2})", "did you mean 'radius'"},
+        {R"({"type": "sqrt-pool", "radius": 2.5})", "whole"},
         {R"({"radius": 2})", "type"},
         {"{", "not valid"},
         {std::string(9999, '['), "nests"}}) {
     const fs::path path = folder.write("a.json", text);
     EXPECT_THAT(failure([&] { read_architecture(path); }), says("a.json", cause));
   }
+}
+
+TEST(ModelFile, FormatOneStillOpensAndGivesItsScores) {
+  const Classifier model = Classifier::load(CELM_FIXTURES "/format-1.celm");
+  const auto saved = tensor<double>({2, 3}, {1.0078, -0.121145, 0.113344, -0.00846095, 0.539948, 0.468513});
+  EXPECT_LT(error(model.scores(stripes(2, {12, 12, 1}, 7).samples), saved), 1e-3);
+}
+
+TEST(ModelFile, FormatTwoStillOpensWithItsTrainingState) {
+  Classifier model = Classifier::load(CELM_FIXTURES "/format-2.celm");
+  const Dataset more = Dataset::named(tensor<double>({2, 2}, {0.5, 1, 4.5, 1}), {"a", "b"});
+  EXPECT_EQ(model.model().top_scores.size(), 20);
+  EXPECT_THAT(join(model.partial_fit(more).notes), says("added 2 samples"));
+  EXPECT_EQ(model.predict(more.samples), more.labels);
+  const Dataset other = Dataset::named(tensor<double>({2, 2}, {2, 9, 2, 8}), {"c", "c"});
+  EXPECT_EQ(model.partial_fit(other).samples, 24);
+  EXPECT_THAT(model.predict(concatenate(more, other).samples), testing::ElementsAre(0, 1, 2, 2));
+}
+
+TEST(ModelFile, LoadsFromMemory) {
+  const Folder folder;
+  const Classifier model = tiny_classifier();
+  model.save(folder / "m.celm");
+  const std::string bytes = folder.read("m.celm");
+  const auto all = std::as_bytes(std::span{bytes});
+  EXPECT_EQ(model.model().bytes(), std::ssize(all));
+  EXPECT_EQ(error(Classifier::from_bytes(all).scores(stripes(5).samples), model.scores(stripes(5).samples)), 0);
+  EXPECT_THAT(failure([&] { Classifier::from_bytes(all.first(all.size() - 1)); }), says("truncated"));
 }
 
 }  // namespace

@@ -42,7 +42,13 @@ TEST_F(RealData, DefaultPrecisionMatchesFloat64OnFashionMnist) {
 
 TEST_F(RealData, TheDefaultModelOnFashionMnist) {
   if (load_fashion(); IsSkipped()) return;
-  EXPECT_GE(test_accuracy(Auto{}, data), 0.92);
+  Classifier model;
+  model.fit(data.train);
+  const Evaluation result = evaluate(model, data.test);
+  EXPECT_GE(result.accuracy(), 0.92);
+  EXPECT_LE(result.calibration_error(), 0.02);
+  EXPECT_NEAR(std::ranges::count_if(model.classify(data.test.samples, {.reject = 0.05}), &Prediction::is_rejected),
+              500, 100);
 }
 
 TEST_F(RealData, ElmLrfOnMnist) {
@@ -56,6 +62,18 @@ TEST_F(RealData, ElmLrfOnTheNorbSubset) {
   double total = 0;
   for (std::uint64_t seed = 0; seed < 5; ++seed) total += test_accuracy(ElmLrf{}, data, {.seed = seed});
   EXPECT_GE(total / 5, 0.86);
+}
+
+TEST_F(RealData, AnUpdateInEightBitsMatchesOneFitOnFashionMnist) {
+  if (load_fashion(); IsSkipped()) return;
+  const ElmLrf layers{.filters = 12, .stride = 2};
+  const FitOptions options{.lambda = 10, .precision = Precision::int8};
+  const std::vector<Index> all = first_indices(data.train.size());
+  Classifier model{layers};
+  EXPECT_EQ(model.partial_fit(data.train.subset({all.begin(), all.begin() + 40'000}), options).precision,
+            Precision::int8);
+  model.partial_fit(data.train.subset({all.begin() + 40'000, all.end()}));
+  EXPECT_NEAR(evaluate(model, data.test).accuracy(), test_accuracy(layers, data, options), 0.002);
 }
 
 }  // namespace

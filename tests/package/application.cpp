@@ -10,14 +10,13 @@
 int main() try {
   constexpr celm::Index count = 1200;
   constexpr celm::Index side = 12;
-  using Images = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
-  Images images = Images::Random(count, side * side) / 4;
+  Eigen::MatrixXf images = Eigen::MatrixXf::Random(count, side * side) / 4;
   std::vector<int> labels;
   for (int i = 0; i < count; ++i) {
     labels.push_back(i % 2);
     for (int k = 0; k < side; ++k) images(i, i % 2 == 0 ? 5 * side + k : k * side + 5) += 1;
   }
-  const auto samples = celm::Source::borrow(celm::Batch<float>{images.data(), count, {side, side, 1}});
+  const auto samples = celm::borrow_rows(images, {side, side, 1});
   const auto data = celm::Dataset::labelled(samples, labels);
 
   celm::Classifier model{celm::ElmLrf{.filters = 12}};

@@ -1,5 +1,6 @@
 #include <set>
 
+#include <celm/solvers/hold_out.hpp>
 #include <celm/solvers/lambda_path.hpp>
 #include <celm/solvers/leave_one_out.hpp>
 
@@ -27,6 +28,31 @@ TEST(Validation, LeaveOneOutEqualsRefitting) {
       EXPECT_LT(error(LeaveOneOut{problem, rows, in_double}.outputs(std::array{lambda}), expected), 1e-6);
     }
   }
+}
+
+TEST(Validation, LeavingGroupsOutEqualsRefitting) {
+  Random random{1};
+  Problem problem = random_problem(15, 9, random);
+  problem.groups = {0, 0, 0, 1, 2, 2, 3, 3, 3, 3, 3, 4, 5, 6, 6};
+  for (Index i = 0; i < 15; ++i) problem.weights.push_back(random.uniform(0.2, 3));
+  const std::vector<Index> rows = first_indices(15);
+  Tensor<double> expected(15, 2);
+  for (const Index row : rows) {
+    Problem others = problem;
+    for (const Index other : rows) others.weights[other] *= problem.groups[other] == problem.groups[row] ? 0 : 1;
+    const Affine head = fit_ridge(others, {0.3, Solver::svd}, in_double).head;
+    copy(outputs_of(head, problem.features).view().row_range(row, 1), expected.view().row_range(row, 1));
+  }
+  EXPECT_LT(error(LeaveOneOut{problem, rows, in_double}.outputs(std::array{0.3}), expected), 1e-9);
+}
+
+TEST(Validation, NoClassIsWhollyHeldOut) {
+  std::vector<Index> labels = first_indices(100);
+  for (Index& label : labels) label %= 70;
+  const Dataset data = Dataset::labelled(Tensor<float>(100, 1), labels);
+  const Dataset fitted = data.subset(fitting_rows(data, {}));
+  EXPECT_EQ(fitted.size(), 80);
+  EXPECT_EQ(std::set(fitted.labels.begin(), fitted.labels.end()).size(), 70);
 }
 
 TEST(Validation, OneFactorServesAGridOfLambdas) {

@@ -10,6 +10,7 @@
 #include <zlib.h>
 
 #include <celm/data/dataset.hpp>
+#include <celm/data/pictures.hpp>
 
 namespace celm::test {
 
@@ -70,6 +71,22 @@ inline void write_idx(const Folder& folder, const std::string& stem, const Datas
   folder.write(stem + "-images-idx3-ubyte",
                idx({data.size(), data.shape().height(), data.shape().width()}, pixels));
   folder.write(stem + "-labels-idx1-ubyte", idx({data.size()}, {data.labels.begin(), data.labels.end()}));
+}
+
+/// Writes each image as a PNG file in the folder of its class.
+inline void write_folders(const fs::path& root, const Dataset& data) {
+  for (Index i = 0; i < data.size(); ++i) {
+    const fs::path folder = root / data.classes[data.labels[i]];
+    fs::create_directories(folder);
+    write_png(folder / concat(1000 + i, ".png"), data.samples.gather(Indices{&i, 1}).reshaped(data.shape()));
+  }
+}
+
+/// Each sample's class, by name.
+inline std::vector<std::string> label_names(const Dataset& data) {
+  std::vector<std::string> names(data.size());
+  for (Index i = 0; i < data.size(); ++i) names[i] = data.classes[data.labels[i]];
+  return names;
 }
 
 }  // namespace celm::test

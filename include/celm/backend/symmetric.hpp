@@ -69,6 +69,16 @@ class SymmetricMatrix {
     return result;
   }
 
+  /// The lower triangle, row after row.
+  Tensor<T> packed() const {
+    auto result = Tensor<T>::uninitialized({order_ * (order_ + 1) / 2});
+    T* next = result.data();
+    for (Index row = 0; row < order_; ++row) {
+      for (Index col = 0; col <= row; ++col) *next++ = (*this)(row, col);
+    }
+    return result;
+  }
+
  private:
   Index first_tile(Index i) const {
     const Index in_triangle = std::min(i, full_rows_);

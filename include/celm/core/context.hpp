@@ -31,6 +31,8 @@ struct Context {
   Progress progress{};
   std::function<void(const std::string&)> note{};                ///< takes remarks for the fit report
   std::shared_ptr<double> claimed = std::make_shared<double>();  ///< bytes of `memory` that caches hold
+  std::uint64_t split_seed = seed;  ///< the same in all parts, so that layers know which rows the solver holds out
+  Index max_model_bytes = 0;        ///< for named models that can shrink to fit; 0 for no limit
 
   Random random() const { return Random{seed}; }
 
@@ -66,8 +68,16 @@ struct Context {
     return {nullptr, [total = claimed, bytes](void* /*nothing*/) { *total -= bytes; }};
   }
 
+  /// For a trial fit inside this one, whose remarks are of no interest.
+  Context quiet() const {
+    Context result = *this;
+    result.note = {};
+    return result;
+  }
+
   /// What is left of the memory allowance after `needed` bytes; throws if they do not fit.
   double spare_memory(double needed, std::string_view job) const {
+    if (memory > 0) release_free_memory();  // or the last stage's scratch would count against the allowance
     const double allowed =
         memory > 0 ? static_cast<double>(memory) - *claimed : static_cast<double>(available_memory());
     if (needed > allowed) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -99,7 +100,8 @@ class Fields {
   std::string label(const std::string& name) const { return concat(record_.type, ": ", name); }
 
   [[noreturn]] void reject(const std::string& name, const std::vector<std::string>& known) const {
-    throw UsageError(record_.type, " has no option '", name, "'; it has ", known.empty() ? "none" : join(known));
+    throw UsageError(record_.type, " has no option '", name, "'", suggestion(name, known), "; it has ",
+                     known.empty() ? "none" : join(known));
   }
 
   /// The last setting of that name, so that a later `--set` overrides an earlier one.
@@ -113,8 +115,11 @@ class Fields {
   template <class Number>
   Number parse(const Setting& given) const {
     if (const auto* exact = std::get_if<Number>(&given.value)) return *exact;
-    const std::string text =
-        std::holds_alternative<double>(given.value) ? std::to_string(std::get<double>(given.value)) : given.text();
+    if (const auto* real = std::get_if<double>(&given.value);
+        real != nullptr && std::abs(*real) < 1e15 && *real == std::round(*real)) {
+      return static_cast<Number>(*real);
+    }
+    const std::string text = given.text();
     Number number{};
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
     if (error != std::errc{} || end != text.data() + text.size()) {

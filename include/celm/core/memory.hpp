@@ -10,6 +10,9 @@ namespace celm {
 /// The bytes that this process can still take: the least of free memory, its container's limit and its own.
 Index available_memory();
 
+/// Gives back to the system what the allocator holds but nothing uses.
+void release_free_memory();
+
 /// A byte count for people: "1.2 GB".
 std::string format_bytes(double bytes);
 

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include <celm/core/error.hpp>
+#include <celm/core/spelling.hpp>
 
 namespace celm {
 
@@ -23,7 +24,8 @@ template <NamedEnum E>
 E parse_name(std::string_view name, std::string_view setting) {
   const auto names = names_of(E{});
   const auto found = std::ranges::find(names, name);
-  if (found == names.end()) throw UsageError(setting, " is '", name, "' but must be one of ", join(names));
+  if (found == names.end())
+    throw UsageError(setting, " is '", name, "' but must be one of ", join(names), suggestion(name, names));
   return static_cast<E>(found - names.begin());
 }
 

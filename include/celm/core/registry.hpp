@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <celm/core/record.hpp>
+#include <celm/core/spelling.hpp>
 
 namespace celm {
 
@@ -37,7 +38,8 @@ class Registry {
   Part restore(const Record& record) const {
     const auto found = factories_.find({std::string{Part::kind}, record.type});
     if (found == factories_.end()) {
-      throw UsageError("there is no ", Part::kind, " called '", record.type, "'; there are ", join(types<Part>()));
+      throw UsageError("there is no ", Part::kind, " called '", record.type, "'",
+                       suggestion(record.type, types<Part>()), "; there are ", join(types<Part>()));
     }
     return std::any_cast<const Factory<Part>&>(found->second)(record, *this);
   }

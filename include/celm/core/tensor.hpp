@@ -61,6 +61,12 @@ class Tensor {
     return std::move(*this);
   }
 
+  /// The leading rows of a matrix, without a copy.
+  Tensor first_rows(Index count) && {
+    shape_ = {std::min(count, rows()), cols()};
+    return std::move(*this);
+  }
+
   const Shape& shape() const { return shape_; }
   Index size() const { return shape_.size(); }
   Index rows() const { return shape_[0]; }

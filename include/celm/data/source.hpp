@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <memory>
 #include <numeric>
 #include <span>
@@ -25,6 +26,23 @@ inline std::vector<Index> first_indices(Index count) {
   return indices;
 }
 
+/// Copies one sample: 8 and 16-bit values are scaled to [0, 1], and floats must be finite.
+template <class Value, Scalar T>
+void convert_sample(std::span<const Value> from, std::span<T> to, Index sample) {
+  if constexpr (std::same_as<Value, std::uint8_t> || std::same_as<Value, std::uint16_t>) {
+    for (std::size_t i = 0; i < from.size(); ++i)
+      to[i] = static_cast<T>(from[i]) / std::numeric_limits<Value>::max();
+  } else {
+    static_assert(Scalar<Value>, "samples must be uint8_t, uint16_t, float or double");
+    int faults = 0;
+    for (std::size_t i = 0; i < from.size(); ++i) {
+      to[i] = static_cast<T>(from[i]);
+      faults |= static_cast<int>(!std::isfinite(to[i]));
+    }
+    if (faults != 0) throw Error("sample ", sample, " holds a NaN or an infinite value");
+  }
+}
+
 /// Samples of one shape, read by index, any number of times and from any thread: pixels in memory, or the features
 /// that layers make of them on demand. Copies are cheap and share what they read.
 class Source {
@@ -41,7 +59,7 @@ class Source {
     readers_ = {call, call};
   }
 
-  /// Takes an array whose first axis counts the samples. Bytes are scaled to [0, 1]; floats stay as they are.
+  /// Takes an array whose first axis counts the samples. 8 and 16-bit values are scaled to [0, 1]; floats are not.
   template <class Value>
   Source(Tensor<Value> samples) {
     auto owner = std::make_shared<const Tensor<Value>>(std::move(samples));
@@ -53,7 +71,7 @@ class Source {
   static Source borrow(Batch<Value> samples, const std::shared_ptr<const void>& owner = {}) {
     return {samples.size, samples.shape, [samples, owner]<Scalar T>(Indices indices, Batch<T> out) {
               for (Index i = 0; i < out.size; ++i) {
-                convert<std::remove_const_t<Value>>(samples.sample(indices[i]), out.sample(i), indices[i]);
+                convert_sample<std::remove_const_t<Value>>(samples.sample(indices[i]), out.sample(i), indices[i]);
               }
             }};
   }
@@ -149,21 +167,6 @@ class Source {
  private:
   template <Scalar T>
   using Reader = std::function<void(Indices, Batch<T>)>;
-
-  template <class Value, Scalar T>
-  static void convert(std::span<const Value> from, std::span<T> to, Index sample) {
-    if constexpr (std::same_as<Value, std::uint8_t>) {
-      for (std::size_t i = 0; i < from.size(); ++i) to[i] = static_cast<T>(from[i]) / 255;
-    } else {
-      static_assert(Scalar<Value>, "samples must be bytes, floats or doubles");
-      int faults = 0;
-      for (std::size_t i = 0; i < from.size(); ++i) {
-        to[i] = static_cast<T>(from[i]);
-        faults |= static_cast<int>(!std::isfinite(to[i]));
-      }
-      if (faults != 0) throw Error("sample ", sample, " holds a NaN or an infinite value");
-    }
-  }
 
   Index size_ = 0;
   Shape shape_;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <span>
+#include <vector>
 
 #include <celm/core/eigen.hpp>
 #include <celm/data/source.hpp>
@@ -62,6 +63,24 @@ inline Calibration calibrate(ConstView<double> scores, Indices labels, std::span
     result.sharpness = next;
   }
   return result;
+}
+
+/// The highest score of each held-out sample, in rising order, thinned evenly to at most 999.
+inline std::vector<double> sorted_top_scores(ConstView<double> scores) {
+  std::vector<double> tops(scores.rows);
+  map(std::span{tops}) = map(scores).rowwise().maxCoeff().transpose();
+  std::ranges::sort(tops);
+  const Index kept = std::min<Index>(scores.rows, 999);
+  for (Index i = 0; i < kept; ++i) tops[i] = tops[(i + 1) * (scores.rows + 1) / (kept + 1) - 1];
+  tops.resize(kept);
+  return tops;
+}
+
+/// The top score that at most `rate` of new samples fall below, if they are like the held-out ones: a new sample is
+/// equally likely to land in each of the n + 1 gaps between n of them.
+inline double rejection_threshold(std::span<const double> sorted_tops, double rate) {
+  const auto gaps = static_cast<std::size_t>(rate * static_cast<double>(sorted_tops.size() + 1));
+  return gaps == 0 ? -std::numeric_limits<double>::infinity() : sorted_tops[gaps - 1];
 }
 
 }  // namespace celm

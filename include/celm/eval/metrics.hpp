@@ -1,12 +1,13 @@
 #pragma once
 
 #include <algorithm>
-#include <iomanip>
+#include <cmath>
+#include <optional>
 #include <ostream>
 #include <string>
 #include <vector>
 
-#include <celm/data/dataset.hpp>
+#include <celm/data/join.hpp>
 
 namespace celm {
 
@@ -16,76 +17,162 @@ Index best_of(std::span<T> scores) {
   return std::ranges::max_element(scores) - scores.begin();
 }
 
-/// Predictions set against the truth.
+/// What became of one sample. Classes are places in `Evaluation::classes()`.
+struct Outcome {
+  Index truth = 0;
+  Index predicted = 0;
+  Index rank = 0;         ///< how many classes came before the true one; negative if the model does not know it
+  double confidence = 0;  ///< the probability of the predicted class
+
+  /// Of equal probabilities, the first comes first.
+  static Outcome of(std::span<const double> probabilities, Index truth) {
+    const Index best = best_of(probabilities);
+    Outcome outcome{truth, best, -1, std::clamp(probabilities[best], 0.0, 1.0)};
+    if (truth < std::ssize(probabilities)) {
+      const double own = probabilities[truth];
+      outcome.rank = std::ranges::count_if(probabilities, [&](double other) { return other > own; }) +
+                     std::ranges::count(probabilities.first(truth), own);
+    }
+    return outcome;
+  }
+};
+
+struct ClassFigures {
+  std::string name;
+  Index samples = 0;
+  std::optional<double> precision{};  ///< missing if the class was never predicted
+  std::optional<double> recall{};     ///< missing if it has no samples
+};
+
+/// The samples within one range of confidence.
+struct ReliabilityBin {
+  Index samples = 0;
+  double confidence = 0;
+  double accuracy = 0;
+};
+
+/// Predictions set against the truth. Shares are from 0 to 1.
 class Evaluation {
  public:
-  /// `predictions` are places in `known`. Classes are matched by name; one that is not known counts as wrong.
-  Evaluation(const std::vector<std::string>& known, Indices predictions, const Dataset& truth)
-      : classes_(known), known_(std::ssize(known)), samples_(truth.size()) {
-    truth.validate();
-    if (truth.empty()) throw Error("there are no samples to evaluate");
-    if (std::ssize(predictions) != samples_)
-      throw Error(predictions.size(), " predictions for ", samples_, " samples");
-    std::vector<Index> rows(truth.classes.size(), -1);
-    for (const Index label : truth.labels) {
-      if (rows[label] >= 0) continue;
-      rows[label] = std::ranges::find(classes_, truth.classes[label]) - classes_.begin();
-      if (rows[label] == std::ssize(classes_)) classes_.push_back(truth.classes[label]);
-    }
-    confusion_ = Tensor<Index>(std::ssize(classes_), known_);
-    for (Index i = 0; i < samples_; ++i) {
-      if (predictions[i] < 0 || predictions[i] >= known_) throw Error("prediction ", i, " is not a known class");
-      ++confusion_(rows[truth.labels[i]], predictions[i]);
-    }
-  }
+  /// `probabilities` has a value for each class in `known`. Classes are matched by name; one that is not known
+  /// counts as wrong.
+  Evaluation(const std::vector<std::string>& known, const Source& probabilities, const Dataset& truth);
 
-  Index samples() const { return samples_; }
-
-  /// The share of samples predicted rightly, from 0 to 1.
-  double accuracy() const {
-    Index right = 0;
-    for (Index label = 0; label < known_; ++label) right += confusion_(label, label);
-    return static_cast<double>(right) / static_cast<double>(samples_);
-  }
+  Index samples() const { return std::ssize(outcomes_); }
+  const std::vector<Outcome>& outcomes() const { return outcomes_; }
 
   /// The model's classes, then those that only the data has.
   const std::vector<std::string>& classes() const { return classes_; }
-  std::vector<std::string> unknown_classes() const { return {classes_.begin() + known_, classes_.end()}; }
+  std::vector<std::string> unknown_classes() const {
+    return {classes_.begin() + confusion_.cols(), classes_.end()};
+  }
 
   /// Counts, with a row for each true class and a column for each predicted one.
   const Tensor<Index>& confusion() const { return confusion_; }
+  const std::vector<ClassFigures>& per_class() const { return per_class_; }
 
-  /// Prints the accuracy and, if it is narrow enough to read, the confusion matrix.
-  friend std::ostream& operator<<(std::ostream& out, const Evaluation& result) {
-    out << concat("accuracy ", std::fixed, std::setprecision(2), 100 * result.accuracy(), "% on ", result.samples_,
-                  " samples\n");
-    if (const auto unknown = result.unknown_classes(); !unknown.empty()) {
-      out << "classes that the model does not know, counted as wrong: " << join(unknown) << '\n';
-    }
-    return result.known_ <= 26 ? out << result.table() : out;
+  double accuracy() const { return top_k_accuracy(1); }
+
+  /// The share of samples whose class is among the k most probable.
+  double top_k_accuracy(Index k) const {
+    return share(
+        std::ranges::count_if(outcomes_, [&](const Outcome& one) { return one.rank >= 0 && one.rank < k; }));
   }
+
+  /// The mean recall of the classes that have samples.
+  double balanced_accuracy() const {
+    double total = 0;
+    double classes = 0;
+    for (const ClassFigures& figures : per_class_) {
+      total += figures.recall.value_or(0);
+      classes += figures.recall ? 1 : 0;
+    }
+    return total / classes;
+  }
+
+  /// Cohen's kappa: (accuracy - chance) / (1 - chance), where chance is the accuracy of the same predictions
+  /// shuffled.
+  double kappa() const {
+    double chance = 0;
+    for (const Outcome& one : outcomes_) chance += share(per_class_[one.predicted].samples);
+    chance /= static_cast<double>(samples());
+    return chance < 1 ? (accuracy() - chance) / (1 - chance) : 1;
+  }
+
+  /// Equal ranges of confidence, in rising order. Empty ones are left out.
+  std::vector<ReliabilityBin> reliability(Index count = 15) const {
+    std::vector<ReliabilityBin> bins(count);
+    for (const Outcome& one : outcomes_) {
+      ReliabilityBin& bin =
+          bins[std::min(static_cast<Index>(one.confidence * static_cast<double>(count)), count - 1)];
+      const auto seen = static_cast<double>(++bin.samples);
+      bin.confidence += (one.confidence - bin.confidence) / seen;
+      bin.accuracy += ((one.rank == 0 ? 1 : 0) - bin.accuracy) / seen;
+    }
+    std::erase_if(bins, [](const ReliabilityBin& bin) { return bin.samples == 0; });
+    return bins;
+  }
+
+  /// The expected calibration error: the mean gap between confidence and accuracy in those ranges.
+  double calibration_error() const {
+    double error = 0;
+    for (const ReliabilityBin& bin : reliability())
+      error += share(bin.samples) * std::abs(bin.confidence - bin.accuracy);
+    return error;
+  }
+
+  /// The samples predicted wrongly, the most confident first.
+  std::vector<Index> mistakes() const {
+    std::vector<Index> wrong = first_indices(samples());
+    std::erase_if(wrong, [&](Index i) { return outcomes_[i].rank == 0; });
+    std::ranges::stable_sort(wrong, std::greater{}, [&](Index i) { return outcomes_[i].confidence; });
+    return wrong;
+  }
+
+  /// Prints the figures and, if there are few enough classes to read them, each class's and the confusion matrix.
+  friend std::ostream& operator<<(std::ostream& out, const Evaluation& result);
 
  private:
-  std::string table() const {
-    const auto width =
-        std::setw(static_cast<int>(std::to_string(std::ranges::max(confusion_.values())).size() + 1));
-    std::string text = "confusion (a row for each true class, a column for each predicted one):\n";
-    for (Index row = 0; row < confusion_.rows(); ++row) {
-      for (const Index count : confusion_.view().row(row)) text += concat(width, count);
-      text += concat("  ", classes_[row], '\n');
-    }
-    return text;
-  }
+  double share(Index count) const { return static_cast<double>(count) / static_cast<double>(samples()); }
 
   std::vector<std::string> classes_;
-  Index known_;
-  Index samples_;
+  std::vector<Outcome> outcomes_;
   Tensor<Index> confusion_;
+  std::vector<ClassFigures> per_class_;
 };
 
-template <class Model>
-Evaluation evaluate(const Model& model, const Dataset& data) {
-  return {model.classes(), model.predict(data.samples), data};
+inline Evaluation::Evaluation(const std::vector<std::string>& known, const Source& probabilities,
+                              const Dataset& truth)
+    : outcomes_(truth.size()) {
+  const Dataset matched = with_classes_after(known, truth);
+  const Index outputs = std::ssize(known);
+  if (truth.empty()) throw Error("there are no samples to evaluate");
+  if (probabilities.size() != truth.size() || probabilities.shape().size() != outputs) {
+    throw Error(probabilities.size(), " predictions of ", probabilities.shape(), " values for ", truth.size(),
+                " samples of ", outputs, " classes");
+  }
+  probabilities.visit<double>(first_indices(truth.size()), [&](Index first, Batch<double> chunk) {
+    for (Index i = 0; i < chunk.size; ++i)
+      outcomes_[first + i] = Outcome::of(chunk.sample(i), matched.labels[first + i]);
+  });
+
+  classes_ = matched.classes;
+  confusion_ = Tensor<Index>(std::ssize(classes_), outputs);
+  std::vector<double> predictions(classes_.size());
+  for (const std::string& name : classes_) per_class_.push_back({name});
+  for (const Outcome& one : outcomes_) {
+    ++confusion_(one.truth, one.predicted);
+    ++per_class_[one.truth].samples;
+    ++predictions[one.predicted];
+  }
+  for (Index k = 0; k < std::ssize(classes_); ++k) {
+    const auto right = static_cast<double>(k < outputs ? confusion_(k, k) : 0);
+    if (predictions[k] > 0) per_class_[k].precision = right / predictions[k];
+    if (per_class_[k].samples > 0) per_class_[k].recall = right / static_cast<double>(per_class_[k].samples);
+  }
 }
+
+/// "97.25%", or a dash.
+std::string format_percent(std::optional<double> share, int decimals = 2);
 
 }  // namespace celm

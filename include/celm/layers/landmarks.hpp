@@ -9,16 +9,18 @@
 #include <celm/data/cache.hpp>
 #include <celm/data/sampling.hpp>
 #include <celm/layers/normalize.hpp>
+#include <celm/solvers/hold_out.hpp>
 #include <celm/solvers/ridge.hpp>
 
 namespace celm {
 
 /// The RBF kernel exp(gamma (x . z - 1)) between the input x and training samples z, all scaled to length 1.
-/// Centre the input first, as `Project` does. If there are fewer samples than landmarks, the other outputs are
-/// constant.
+/// Centre the input first, as `Project` does. Unless there is room for all samples, the landmarks are drawn from
+/// `fitting_rows`. Outputs that are left over are constant.
 ///
 /// Nystrom's features are L^-1 times those values, where LL^T is the kernel between the landmarks. Ridge on them
-/// is kernel ridge regression, but they cost as much again as the fit.
+/// is kernel ridge regression, but they cost as much again as the fit. As the last layer, with every sample a
+/// landmark, `exact` gives that fit at less than the plain cost.
 struct Landmarks {
   static constexpr std::string_view name = "landmarks";
   Index count = 2048;
@@ -26,6 +28,7 @@ struct Landmarks {
   double hardest = 1;
   bool nystrom = false;
   bool rounded = false;
+  bool exact = false;
   Weights weights{};  ///< gamma z
   Weights bias{};     ///< -gamma
   Weights mixing{};   ///< L^-1
@@ -37,6 +40,7 @@ struct Landmarks {
                 "draw from this share of the samples, those that a small first fit finds hardest");
     list.option("nystrom", nystrom, "give Nystrom's features");
     list_rounded_option(list, rounded);
+    list.option("exact", exact, "if every sample is a landmark, have the solver do kernel ridge regression");
     list.state("weights", weights);
     list.state("bias", bias);
     list.state("mixing", mixing);
@@ -49,9 +53,19 @@ struct Landmarks {
     context.spare_memory(side * (16 * static_cast<double>(input.shape().size()) + (nystrom ? 32 * side : 0)),
                          concat(count, " landmarks"));
     input.samples = cached(input.samples, first_indices(input.size()), context);
+    if (count >= input.size()) {
+      const bool is_kernel = exact && !nystrom;
+      if (is_kernel) rounded = false;  // the matrix must be symmetric
+      place(input.samples, context);
+      Dataset output = input.through(*this);
+      output.is_kernel = is_kernel;
+      return output;
+    }
+    const Dataset candidates = input.subset(fitting_rows(input, context));
     const Index pool = std::max(count, static_cast<Index>(hardest * static_cast<double>(input.size())));
-    const bool ranks = pool < input.size() && !input.labels.empty();
-    place(ranks ? input.samples.subset(hardest_samples(input, pool, context.part(0))) : input.samples, context);
+    const bool ranks = pool < candidates.size() && !input.labels.empty();
+    draw(ranks ? candidates.samples.subset(hardest_samples(candidates, pool, context.part(0))) : candidates.samples,
+         context);
     return input.through(*this);
   }
 
@@ -67,9 +81,12 @@ struct Landmarks {
   }
 
  private:
-  void place(const Source& candidates, const Context& context) {
-    const auto chosen =
-        candidates.through(Normalize{}).gather<double>(random_indices(candidates.size(), count, context.random()));
+  void draw(const Source& candidates, const Context& context) {
+    place(candidates.subset(random_indices(candidates.size(), count, context.random())), context);
+  }
+
+  void place(const Source& landmarks, const Context& context) {
+    const auto chosen = landmarks.through(Normalize{}).gather<double>();
     Tensor<double> scaled(count, chosen.cols());
     map(scaled).topRows(chosen.rows()) = gamma * map(chosen);
     Tensor<double> shift{Shape{count}};
@@ -97,13 +114,13 @@ struct Landmarks {
 
   /// The samples whose own class leads the next by least, under a fit with a quarter of the landmarks. They are at
   /// least four times as many as it gets wrong, or they would be mostly noise.
-  std::vector<Index> hardest_samples(const Dataset& input, Index wanted, Context context) const {
+  std::vector<Index> hardest_samples(const Dataset& input, Index wanted, const Context& context) const {
     Landmarks few{.count = divide_up(count, 4), .gamma = gamma, .rounded = rounded};
-    few.place(input.samples, context);
+    few.draw(input.samples, context);
     const Dataset features = input.through(few);
-    context.note = {};
+
     const Dataset some = stratified_sample(features, 16 * few.count, context.seed);
-    const Affine head = fit_ridge(Problem::classification(some), {.lambda = 0.03}, context).head;
+    const Affine head = fit_ridge(Problem::classification(some), {.lambda = 0.03}, context.quiet()).head;
 
     std::vector<Index> order = first_indices(input.size());
     std::vector<float> margins(order.size());

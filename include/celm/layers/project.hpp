@@ -10,14 +10,15 @@
 
 namespace celm {
 
-/// PCA: the centred input along its leading principal directions, scaled to a mean square length of 1. Outputs for
-/// which the training data has no direction are zero.
+/// PCA: the centred input along its leading principal directions, scaled to a root mean square `length`. Outputs
+/// for which the training data has no direction are zero.
 struct Project {
   static constexpr std::string_view name = "project";
   Index count = 256;
   double whitening = 0;
   Index samples = 4096;
   bool rounded = false;
+  double length = 1;
   Weights weights{};
   Weights bias{};
 
@@ -26,6 +27,7 @@ struct Project {
     list.option("whitening", whitening, {0, 1}, "0 leaves the variances as they are, and 1 evens them out");
     list.option("samples", samples, {1, 1e9}, "most random samples to learn from");
     list_rounded_option(list, rounded);
+    list.option("length", length, {1e-6, 1e6}, "root mean square of the output's length");
     list.state("weights", weights);
     list.state("bias", bias);
   }
@@ -47,7 +49,8 @@ struct Project {
 
     Tensor<double> all(count, inputs);
     if (total > 0)
-      map(all).topRows(directions.rows()) = map(directions) * std::sqrt(static_cast<double>(rows.rows()) / total);
+      map(all).topRows(directions.rows()) =
+          length * map(directions) * std::sqrt(static_cast<double>(rows.rows()) / total);
     Tensor<double> shift(count, 1);
     backend::multiply<double>(all, backend::transposed(mean.cast<double>()), shift.view(),
                               backend::Store::subtract);

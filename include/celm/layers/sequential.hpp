@@ -29,6 +29,7 @@ struct Sequential {
   Dataset fit(Dataset input, const Context& context) {
     Sequential since;  // the layers after `input`, which run as one so that they can fuse
     for (Index i = 0; i < std::ssize(layers); ++i) {
+      input.is_kernel = false;  // only the last layer speaks to the solver
       if (std::optional<Dataset> output = layers[i].fit(since.output_for(input), context.part(i))) {
         input = std::move(*output);
         since.layers.clear();

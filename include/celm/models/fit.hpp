@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <iomanip>
 #include <optional>
 #include <ostream>
 #include <string>
@@ -9,6 +8,7 @@
 
 #include <celm/backend/isa.hpp>
 #include <celm/core/context.hpp>
+#include <celm/eval/estimate.hpp>
 #include <celm/solvers/ridge.hpp>
 
 namespace celm {
@@ -23,6 +23,9 @@ struct FitOptions {
   int threads = 0;   ///< 0 for all
   Index memory = 0;  ///< bytes for working arrays; 0 for what is free
   Progress progress{};
+  Index folds = 0;      ///< of a cross-validation that estimates the accuracy and calibrates the model; 0 for none
+  Index max_bytes = 0;  ///< of the model file, without any training state; 0 for no limit
+  bool keeps_state = false;  ///< so that `partial_fit` can go on from this fit
 };
 
 /// What a fit chose, and how long it took.
@@ -40,20 +43,9 @@ struct FitReport {
   std::string blas{};
   std::vector<std::string> notes{};  ///< such as a rise in precision
 
-  friend std::ostream& operator<<(std::ostream& out, const FitReport& report) {
-    out << concat("fitted ", report.samples, " samples with ", report.features, " features in ", std::fixed,
-                  std::setprecision(2), report.seconds, " s\n")
-        << concat("lambda ", std::setprecision(3), report.lambda);
-    if (report.validation) {
-      out << concat(", chosen on ", report.validation->samples, " held-out samples (", std::fixed,
-                    std::setprecision(2), 100 * report.validation->accuracy, "% right)");
-    }
-    out << concat('\n', report.is_dual ? "dual " : "primal ", name_of(report.solver), " in ",
-                  name_of(report.precision), " on ", report.threads, " threads, with ", name_of(report.isa),
-                  " and ", report.blas, '\n');
-    for (const std::string& note : report.notes) out << "note: " << note << '\n';
-    return out;
-  }
+  std::optional<Estimate> estimate{};  ///< if there were folds
 };
+
+std::ostream& operator<<(std::ostream& out, const FitReport& report);
 
 }  // namespace celm

@@ -13,9 +13,13 @@
 
 namespace celm {
 
+/// A setting that the user gives, or that a trial on the training data decides.
+enum class Choice { by_trial, yes, no };
+
+constexpr auto names_of(Choice) { return std::to_array<std::string_view>({"auto", "true", "false"}); }
+
 /// Whether an image and its mirror image are to count as the same.
-enum class Flip { by_trial, yes, no };
-constexpr auto names_of(Flip) { return std::to_array<std::string_view>({"auto", "true", "false"}); }
+using Flip = Choice;
 
 namespace detail {
 
@@ -23,10 +27,13 @@ namespace detail {
 class Survey {
  public:
   Survey(std::string_view model, const Dataset& data, Index size, Context context) : context_(std::move(context)) {
-    require_image(data.shape(), model);
+    if (data.shape().rank() != 3)
+      throw Error(model, " needs images, but the samples are rows of ", data.shape(),
+                  " values: give their shape, or use the model elm");
     const Resize resize = working_size(data.shape(), size);
     if (resize.output_shape(data.shape()) != data.shape()) layers_ = {resize};
     images_ = layers_.output_for(data);
+    is_shrunk_ = images_.shape().size() < data.shape().size();
   }
 
   bool has_colour() const { return images_.shape().channels() >= 3; }
@@ -38,6 +45,35 @@ class Survey {
     if (!trial.is_possible()) return false;
     const Sequential scorer = trial.scorer(probe(trial, {.edge_components = 64, .landmarks = 384}));
     return Trial::is_clearly_better(trial.losses(Average{.layers = scorer, .flip = true}), trial.losses(scorer));
+  }
+
+  /// Whether the objects' places vary so much that coarser pooling clearly does better. It is tried on photographs,
+  /// which are known by having been shrunk.
+  bool pools_coarsely(Choice choice, bool flip) const {
+    if (choice != Choice::by_trial || !is_shrunk_) return choice == Choice::yes;
+    const Trial trial{images_, 3000, context_};
+    const auto losses = [&](bool is_coarse) {
+      return trial.losses(trial.scorer(
+          probe(trial, {.edge_components = 64, .landmarks = 512, .flip = flip, .is_coarse = is_coarse})));
+    };
+    return trial.is_possible() && Trial::is_clearly_better(losses(true), losses(false));
+  }
+
+  /// Shifted copies, if they clearly help. They are tried on photographs too, while there are few enough to need
+  /// them.
+  Augment shifts(Choice choice, const KernelNetwork& network) const {
+    constexpr Index max_images = 2700;
+    const Augment shifted{.copies = std::clamp<Index>(2048 / images_.size() - 1, 2, 7), .shift = 3};
+    const Augment none{.copies = 0};
+    if (choice != Choice::by_trial || !is_shrunk_ || images_.size() > max_images)
+      return choice == Choice::yes ? shifted : none;
+    const Trial trial{images_, 750, context_};
+    if (!trial.is_possible()) return none;
+    const KernelNetwork small{.edge_components = 64, .flip = network.flip, .is_coarse = network.is_coarse};
+    const Sequential copied = small.assemble(images_.shape(), 4 * trial.fitted_samples(), context_);
+    const Trial::Losses with =
+        trial.losses(trial.scorer({with_warps({.copies = 3, .shift = shifted.shift}, copied)}));
+    return Trial::is_clearly_better(with, trial.losses(trial.scorer(probe(trial, small)))) ? shifted : none;
   }
 
   /// The best of the candidates, unless it clearly does harm. A large network gains more by warps than the probe.
@@ -57,7 +93,9 @@ class Survey {
   }
 
   Sequential assemble(const KernelNetwork& network, const Augment& augment = {.copies = 0}) const {
-    const Sequential net = network.assemble(images_.shape(), images_.size() * (1 + augment.copies), context_);
+    const Index rows = images_.size() * (1 + augment.copies);
+    const Sequential net = network.shrunk_to_fit(images_.shape(), rows, std::ssize(images_.classes), context_)
+                               .assemble(images_.shape(), rows, context_);
     Sequential all = layers_;
     if (augment.copies == 0) {
       all.layers.insert(all.layers.end(), net.layers.begin(), net.layers.end());
@@ -80,6 +118,7 @@ class Survey {
   Context context_;
   Sequential layers_;
   Dataset images_;
+  bool is_shrunk_ = false;
 };
 
 }  // namespace detail

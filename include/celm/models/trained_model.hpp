@@ -1,10 +1,14 @@
 #pragma once
 
+#include <cstddef>
 #include <filesystem>
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include <celm/layers/sequential.hpp>
+#include <celm/models/training_state.hpp>
 #include <celm/solvers/affine.hpp>
 
 namespace celm {
@@ -12,7 +16,7 @@ namespace celm {
 /// All that prediction needs, and what a model file holds. docs/files.md gives the file's layout.
 struct TrainedModel {
   /// The format version that this library writes. It reads this one and all earlier ones.
-  static constexpr int format_version = 1;
+  static constexpr int format_version = 2;
 
   std::string architecture{};  ///< the named model that it came from, or "custom"
   Shape input{};
@@ -21,12 +25,20 @@ struct TrainedModel {
   Affine head{};
   double lambda = 0;
   double sharpness = 8;  ///< of the softmax; this value, typical of calibrated fits, stands in where there was none
+  std::vector<double> top_scores{};  ///< of held-out samples, in rising order; empty if none were held out
+  std::optional<TrainingState> state{};
+
+  /// The size of its file, without the training state.
+  Index bytes() const;
 
   /// Replaces the file in one step, so that a failure leaves the old one whole.
   void save(const std::filesystem::path& path) const;
 
   /// Checks the checksum, and that the layers and weights fit together. Errors name the file.
   static TrainedModel load(const std::filesystem::path& path, const Registry& registry = builtin_registry());
+
+  /// The same from a file's bytes, which are not needed afterwards.
+  static TrainedModel from_bytes(std::span<const std::byte> bytes, const Registry& registry = builtin_registry());
 };
 
 /// Throws now if `save` could not write there later.

@@ -5,6 +5,7 @@
 
 #include <celm/data/sampling.hpp>
 #include <celm/layers/sequential.hpp>
+#include <celm/solvers/hold_out.hpp>
 #include <celm/solvers/ridge.hpp>
 
 namespace celm {
@@ -15,8 +16,8 @@ class Trial {
   /// The calibrated log loss of each held-out sample.
   using Losses = std::vector<double>;
 
-  Trial(const Dataset& data, Index samples, const Context& context) : context_(context) {
-    context_.note = {};
+  Trial(const Dataset& data, Index samples, const Context& context) : context_(context.quiet()) {
+    if (data.labels.empty()) return;
     const Dataset some = stratified_sample(data, samples, context.seed);
     const Problem problem = Problem::classification(some);
     const std::vector<Index> rows = shuffled_rows(problem, context.seed);
@@ -38,8 +39,9 @@ class Trial {
 
   Losses losses(const Layer& scorer) const {
     Tensor<double> scores = held_out_.samples.through(scorer).gather().cast<double>();
-    Losses result(held_out_.size(), 1);
-    const double sharpness = calibrate(scores, held_out_.labels, result).sharpness;
+    const double sharpness =
+        calibrate(scores, held_out_.labels, std::vector<double>(held_out_.size(), 1)).sharpness;
+    Losses result(held_out_.size());
     for (Index i = 0; i < scores.rows(); ++i) {
       softmax(scores.view().row(i), sharpness);
       result[i] = -std::log(scores(i, held_out_.labels[i]) + 1e-6);

@@ -7,8 +7,11 @@
 
 #include <celm/backend/plain_block.hpp>
 #include <celm/solvers/dual.hpp>
+#include <celm/solvers/hold_out.hpp>
+#include <celm/solvers/kernel_form.hpp>
 #include <celm/solvers/lambda_path.hpp>
 #include <celm/solvers/primal.hpp>
+#include <celm/solvers/ridge.hpp>
 #include <celm/solvers/validation.hpp>
 
 namespace celm {
@@ -19,6 +22,7 @@ struct Attempt {
   std::optional<Validation> validation{};
   bool needs_double = false;  ///< whether float32 would fail too
   std::string failure{};
+  std::optional<NormalEquations> equations{};
 };
 
 namespace detail {
@@ -32,7 +36,7 @@ std::optional<Validation> search_lambda(Form& form, const Problem& problem, Indi
   constexpr int max_grids = 3;
   const Indices held_out = rows.last(holdout_size(problem, rows));
   std::vector<Validation> tried;
-  double middle = typical_lambda(form.scale());
+  double middle = typical_lambda(problem, form.scale());
   for (int grid = 1;; ++grid) {
     RidgeSystem<T> system = form.system(std::ssize(rows) - std::ssize(held_out));
     if (!system.factorise(middle, context, "choosing lambda")) {
@@ -53,12 +57,19 @@ std::optional<Validation> search_lambda(Form& form, const Problem& problem, Indi
   }
 }
 
+/// Noise adds errors in proportion to those that there are. The check is set for 3% of errors and more, so a fit
+/// with fewer on the unrounded held-out rows bears up to four times as much.
+inline double leeway(const Validation& validation) {
+  return std::clamp(0.03 / (1 - validation.accuracy + 1 / static_cast<double>(validation.samples)), 1.0, 4.0);
+}
+
 }  // namespace detail
 
 /// Ridge by Cholesky factorisation of one form. Without a lambda it searches for one.
 template <class Form>
-Attempt solve_by_cholesky(const Problem& problem, Indices rows, std::optional<double> lambda,
+Attempt solve_by_cholesky(const Problem& problem, Indices rows, const RidgeOptions& options,
                           const Context& context) {
+  std::optional<double> lambda = options.lambda;
   Form form{problem, rows, context, !lambda};
   Attempt attempt{.needs_double = true, .failure = "the Cholesky factorisation broke down"};
   if (!lambda) {
@@ -67,11 +78,15 @@ Attempt solve_by_cholesky(const Problem& problem, Indices rows, std::optional<do
     lambda = attempt.validation->lambda;
   }
   auto system = form.final_system();
+  if constexpr (requires { form.equations(system); }) {
+    if (options.keeps_equations) attempt.equations = form.equations(system);
+  }
   if (!system.factorise(*lambda, context, "solving")) return attempt;
   const auto solution = system.solve(system.sides);
   system.matrix = {};
 
-  const Doubt doubt = form.doubt(solution, system.sides, *lambda);
+  Doubt doubt = form.doubt(solution, system.sides, *lambda);
+  if (attempt.validation && !problem.labels.empty()) doubt.rounding /= detail::leeway(*attempt.validation);
   if (doubt.rounding + doubt.arithmetic <= 1 && map(solution).allFinite()) {
     attempt.head = form.head(solution);
   } else {
@@ -82,17 +97,18 @@ Attempt solve_by_cholesky(const Problem& problem, Indices rows, std::optional<do
   return attempt;
 }
 
-// Each form is compiled in a file of its own, in src/solvers/.
-// NOLINTBEGIN(bugprone-macro-parentheses): `Form` names a template
-#define CELM_CHOLESKY_SOLVERS(linkage, Form)                                                                     \
-  linkage Attempt solve_by_cholesky<Form<backend::RoundedBlock>>(const Problem&, Indices, std::optional<double>, \
-                                                                 const Context&);                                \
-  linkage Attempt solve_by_cholesky<Form<backend::PlainBlock<float>>>(const Problem&, Indices,                   \
-                                                                      std::optional<double>, const Context&);    \
-  linkage Attempt solve_by_cholesky<Form<backend::PlainBlock<double>>>(const Problem&, Indices,                  \
-                                                                       std::optional<double>, const Context&)
+// These are compiled in src/solvers/.
+// NOLINTBEGIN(bugprone-macro-parentheses): `Form` names a type
+#define CELM_CHOLESKY_SOLVER(linkage, Form) \
+  linkage Attempt solve_by_cholesky<Form>(const Problem&, Indices, const RidgeOptions&, const Context&)
+#define CELM_CHOLESKY_SOLVERS(linkage, Form)                       \
+  CELM_CHOLESKY_SOLVER(linkage, Form<backend::RoundedBlock>);      \
+  CELM_CHOLESKY_SOLVER(linkage, Form<backend::PlainBlock<float>>); \
+  CELM_CHOLESKY_SOLVER(linkage, Form<backend::PlainBlock<double>>)
 // NOLINTEND(bugprone-macro-parentheses)
 CELM_CHOLESKY_SOLVERS(extern template, PrimalForm);
 CELM_CHOLESKY_SOLVERS(extern template, DualForm);
+CELM_CHOLESKY_SOLVER(extern template, KernelForm<float>);
+CELM_CHOLESKY_SOLVER(extern template, KernelForm<double>);
 
 }  // namespace celm

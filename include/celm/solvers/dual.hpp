@@ -4,70 +4,53 @@
 #include <cmath>
 #include <utility>
 
-#include <celm/solvers/affine.hpp>
 #include <celm/solvers/column_blocks.hpp>
-#include <celm/solvers/system.hpp>
+#include <celm/solvers/dual_equations.hpp>
 
 namespace celm {
 
 /// (Z Z^T + lambda I) A = T and B = Z^T A, where Z has the rows sqrt(w) (h - c): the form for fewer rows than
 /// features. Both products use the same rounded Z.
-///
-/// An intercept projects the unit vector u, along sqrt(w), out of the kernel matrix and the targets. The matrix
-/// then gets `scale()` as its eigenvalue along u, in place of a zero that would spoil the factorisation.
 template <class Block>
-class DualForm {
+class DualForm : public DualEquations<typename Block::Value> {
  public:
   using T = typename Block::Value;
   static constexpr std::string_view name = "dual";
 
   /// `rows` end in a random sample. `copies_matrix` says that `system` will be called, for the memory check.
   DualForm(const Problem& problem, Indices rows, const Context& context, bool copies_matrix)
-      : problem_(problem), rows_(rows), context_(context), blocks_(plan(copies_matrix)), kernel_(std::ssize(rows)) {
+      : Base(problem, rows, context), blocks_(plan(copies_matrix)) {
     const Index count = std::ssize(rows);
+    this->kernel_ = Matrix{count};
     blocks_.for_each("kernel matrix", [&](const Block& block, Indices /*columns*/) {
-      block.add_gram_to(kernel_);
-      for (Index i = 0; i < count; ++i) noise_.rounding += block.noise(i) / static_cast<double>(count);
+      block.add_gram_to(this->kernel_);
+      for (Index i = 0; i < count; ++i) this->noise_.rounding += block.noise(i) / static_cast<double>(count);
     });
-    for (Index i = 0; i < count; ++i) noise_.arithmetic += kernel_(i, i) / static_cast<double>(count);
-    noise_.arithmetic *= arithmetic_noise<T>(count);
+    this->measure_arithmetic_noise();
   }
-
-  double scale() const { return scale_; }
-
-  RidgeSystem<T> system(Index count) { return projected(kernel_.leading(count)); }
-  RidgeSystem<T> final_system() { return projected(std::move(kernel_)); }
-
-  /// u for the latest system, or zeros without an intercept.
-  const Tensor<double>& unit() const { return unit_; }
 
   /// The solution may hold several fits side by side.
   Affine head(const Tensor<T>& solution) {
     const Index fits = solution.cols();
     auto exact = solution.template cast<double>();
-    project_out(exact);
+    this->project_out(exact);
     Tensor<T> factors(solution.rows(), fits + 1);  // [A, u]: the last row of the product gives the mean
     copy(exact.view(), factors.view());
-    copy(std::as_const(unit_).view(), factors.view().col_range(fits, 1));
+    copy(this->unit().view(), factors.view().col_range(fits, 1));
 
     const Tensor<double> products = transposed_product(factors);
     auto weights = Tensor<double>::from(products.view().row_range(0, fits));
-    if (!problem_.intercept) return {context_.keep(std::move(weights))};
 
     auto mean = blocks_.centre().template cast<double>();
-    map(mean.values()) += map(products.view().row(fits)) / root_weight_;
-    Tensor<double> bias = backend::product<double>(mean, backend::transposed(weights));
-    for (Index j = 0; j < fits; ++j) bias[j] = target_means_[j % problem_.outputs()] - bias[j];
-    return {context_.keep(std::move(weights)), context_.keep(std::move(bias).reshaped({fits}))};
-  }
-
-  /// Noise adds to the kernel's diagonal as lambda does, and may be a tenth of it.
-  Doubt doubt(const Tensor<T>& /*solution*/, const Tensor<T>& /*sides*/, double lambda) const {
-    return {10 * noise_.rounding / lambda, 10 * noise_.arithmetic / lambda};
+    map(mean.values()) += map(products.view().row(fits)) / this->root_weight_;
+    Tensor<double> mean_outputs = backend::product<double>(mean, backend::transposed(weights));
+    return this->head_with(std::move(weights), std::move(mean_outputs));
   }
 
  private:
-  using Matrix = backend::SymmetricMatrix<T>;
+  using Base = DualEquations<T>;
+  using Base::context_, Base::problem_, Base::rows_, Base::scale_;
+  using typename Base::Matrix;
 
   ColumnBlocks<Block> plan(bool copies_matrix) {
     const Index count = std::ssize(rows_);
@@ -79,54 +62,6 @@ class DualForm {
     const Pilot<T> pilot{problem_.features, rows_.last(pilot_rows), problem_.intercept};
     scale_ = pilot.mean_square * problem_.total_weight(rows_) / static_cast<double>(count);
     return {problem_, rows_, pilot, 0.9 * spare, context_};
-  }
-
-  /// Takes u out of each column, and returns how much of it there was.
-  Tensor<double> project_out(Tensor<double>& columns) const {
-    Tensor<double> along = backend::product<double>(backend::transposed(unit_), columns);
-    backend::multiply<double>(unit_, along, columns.view(), backend::Store::subtract);
-    return along;
-  }
-
-  RidgeSystem<T> projected(Matrix kernel) {
-    const Index count = kernel.order();
-    const Indices rows = rows_.first(count);
-    root_weight_ = std::sqrt(problem_.total_weight(rows));
-    unit_ = Tensor<double>(count, 1);
-    for (Index i = 0; i < count && problem_.intercept; ++i)
-      unit_[i] = std::sqrt(problem_.weight(rows[i])) / root_weight_;
-    Tensor<double> targets = problem_.weighted_targets<double>(rows).reshaped({count, problem_.outputs()});
-    target_means_ = project_out(targets);
-    map(target_means_) /= root_weight_;
-
-    if (problem_.intercept) {  // PKP + s u u^T = K - u a^T - a u^T, where a = Ku - (u^T K u + s) u / 2
-      Tensor<double> a = times_unit(kernel);
-      map(a) -= ((map(a) * map(unit_)).sum() + scale_) / 2 * map(unit_);
-      Tensor<T> u_a_u(count, 3);
-      for (const Index col : {0, 1, 2}) copy((col == 1 ? a : unit_).view(), u_a_u.view().col_range(col, 1));
-      backend::update<T>(kernel, u_a_u.view().col_range(0, 2), u_a_u.view().col_range(1, 2),
-                         backend::Store::subtract);
-    }
-    return {std::move(kernel), targets.cast<T>()};
-  }
-
-  /// Ku, summed in double.
-  Tensor<double> times_unit(const Matrix& kernel) const {
-    Tensor<double> result(kernel.order(), 1);
-    for (Index i = 0; i < kernel.tile_rows(); ++i) {
-      for (Index j = 0; j <= i; ++j) {
-        const MatrixView<const T> tile = kernel.tile(i, j);
-        for (Index r = 0; r < tile.rows; ++r) {
-          const Index row = i * backend::tile_size + r;
-          const Index length = i == j ? r : tile.cols;  // of the part below the diagonal
-          const auto entries = map(tile.row(r).first(length)).template cast<double>();
-          result[row] += (entries * map(unit_.values().subspan(j * backend::tile_size, length))).sum();
-          map(result.values().subspan(j * backend::tile_size, length)) += unit_[row] * entries;
-          if (i == j) result[row] += tile(r, r) * unit_[row];
-        }
-      }
-    }
-    return result;
   }
 
   /// F^T Z, for the leading rows of Z.
@@ -156,18 +91,7 @@ class DualForm {
     return result;
   }
 
-  const Problem& problem_;
-  Indices rows_;
-  const Context& context_;
-  double scale_ = 0;  // set by `plan`, so it comes before `blocks_`
   ColumnBlocks<Block> blocks_;
-  Matrix kernel_;
-  Doubt noise_;  // its mean on the diagonal
-
-  // Of the latest system.
-  double root_weight_ = 0;
-  Tensor<double> unit_;
-  Tensor<double> target_means_;
 };
 
 }  // namespace celm

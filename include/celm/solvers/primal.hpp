@@ -7,6 +7,7 @@
 
 #include <celm/backend/rounded_block.hpp>
 #include <celm/solvers/affine.hpp>
+#include <celm/solvers/normal_equations.hpp>
 #include <celm/solvers/pilot.hpp>
 #include <celm/solvers/principal.hpp>
 #include <celm/solvers/problem.hpp>
@@ -86,6 +87,46 @@ class PrimalForm {
     backend::multiply<double>(centre_.template cast<double>(), transposed(weights), bias.view(), Store::add);
     for (Index j = 0; j < x.cols(); ++j) bias[j] = target_means_[j % problem_.outputs()] - bias[j];
     return {context_.keep(std::move(weights)), context_.keep(std::move(bias).reshaped({x.cols()}))};
+  }
+
+  /// The latest system, not yet factorised, in terms of the features themselves. With h = r + aV,
+  /// H^T H = R^T R + PV + (PV)^T, where P = R^T A + V^T A^T A / 2.
+  NormalEquations equations(const RidgeSystem<T>& system) const {
+    using backend::Store, backend::transposed;
+    context_.spare_memory(Matrix::bytes(order_) + 2 * backend::SymmetricMatrix<double>::bytes(width_),
+                          concat("the training state of ", width_, " features"));
+    const Index count = directions_.rows();
+    backend::SymmetricMatrix<double> scatter{width_};
+    for (Index i = 0; i < scatter.tile_rows(); ++i) {
+      for (Index j = 0; j <= i; ++j) {
+        const MatrixView<double> tile = scatter.tile(i, j);
+        copy(system.matrix.tile(i, j).row_range(0, tile.rows).col_range(0, tile.cols), tile);
+      }
+    }
+    auto cross = Tensor<double>::from(system.sides.view().row_range(0, width_));
+    auto means = Tensor<double>::from(means_.view().col_range(0, width_));
+    map(means) += map(centre_).template cast<double>();
+    if (count > 0) {
+      const auto v = directions_.template cast<double>();
+      Tensor<double> p_v_p(3 * count, width_);  // the rows of P^T, V and P^T
+      Tensor<double> half(count, count);
+      for (Index k = 0; k < count; ++k) {
+        for (Index j = 0; j < width_; ++j) p_v_p(k, j) = system.matrix(width_ + k, j);
+        for (Index j = 0; j <= k; ++j) half(k, j) = half(j, k) = system.matrix(width_ + k, width_ + j) / 2;
+      }
+      const auto part = [&](Index first, Index parts) {
+        return p_v_p.view().row_range(first * count, parts * count);
+      };
+      backend::multiply<double>(half, v, part(0, 1), Store::add);
+      copy(v.view(), part(1, 1));
+      copy(part(0, 1), part(2, 1));
+      backend::update<double>(scatter, transposed(part(0, 2)), transposed(part(1, 2)), Store::add);
+      backend::multiply<double>(transposed(v), Tensor<double>::from(system.sides.view().row_range(width_, count)),
+                                cross.view(), Store::add);
+      backend::multiply<double>(means_.view().col_range(width_, count), v, means.view(), Store::add);
+    }
+    return {total_weight_, scatter.packed(), std::move(cross), std::move(means).reshaped({width_}),
+            Tensor{target_means_}.reshaped({problem_.outputs()})};
   }
 
   /// Noise D_j in column j adds D_j |B_j|^2 to the loss, which must be small beside the residual.

@@ -20,6 +20,9 @@ struct Problem {
   std::vector<double> weights{};  ///< empty for all ones
   std::vector<Index> groups{};    ///< as in `Dataset`
   std::vector<Index> labels{};    ///< of a classification, whose targets are one-hot; otherwise empty
+  /// Whether feature j is a kernel between the row and row j. The penalty is then lambda tr(B^T K B), which makes
+  /// this kernel ridge regression.
+  bool is_kernel = false;
 
   static Problem classification(const Dataset& data, bool intercept = true) {
     const auto one_hot = [labels = data.labels](Indices indices, auto out) {
@@ -27,17 +30,31 @@ struct Problem {
       for (Index i = 0; i < out.size; ++i) out.sample(i)[labels[indices[i]]] = 1;
     };
     const Source targets{data.size(), {std::ssize(data.classes)}, one_hot};
-    return {data.samples, targets, intercept, data.weights, data.groups, data.labels};
+    return {data.samples, targets, intercept, data.weights, data.groups, data.labels, data.is_kernel};
   }
 
   Index width() const { return features.shape().size(); }
   Index outputs() const { return targets.shape().size(); }
   double weight(Index row) const { return weights.empty() ? 1 : weights[row]; }
 
+  Index group(Index row) const { return groups.empty() ? row : groups[row]; }
   double total_weight(Indices rows) const {
     double total = 0;
     for (const Index row : rows) total += weight(row);
     return total;
+  }
+
+  /// Throws unless the parts agree with each other.
+  void validate() const {
+    const Index size = features.size();
+    for (const Index length : {std::ssize(weights), std::ssize(groups), std::ssize(labels)}) {
+      if (length != 0 && length != size)
+        throw Error("there are ", size, " samples but ", length, " weights, groups or labels");
+    }
+    if (targets.size() != size) throw Error("there are ", size, " samples but ", targets.size(), " targets");
+    if (is_kernel && width() < size)
+      throw Error("a kernel between ", size, " samples cannot have ", width(), " columns");
+    if (!(total_weight(first_indices(size)) > 0)) throw Error("there are no samples of positive weight to fit");
   }
 
   /// Reads rows on celm's threads, and calls task(first, chunk, squares) with sqrt(w) (h - centre) in each row of

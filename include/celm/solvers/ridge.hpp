@@ -7,6 +7,7 @@
 
 #include <celm/core/context.hpp>
 #include <celm/solvers/affine.hpp>
+#include <celm/solvers/normal_equations.hpp>
 #include <celm/solvers/validation.hpp>
 
 namespace celm {
@@ -17,6 +18,7 @@ constexpr auto names_of(Solver) { return std::to_array<std::string_view>({"auto"
 struct RidgeOptions {
   std::optional<double> lambda{};  ///< chosen by validation if empty; 0 gives the Moore-Penrose solution
   Solver solver = Solver::automatic;
+  bool keeps_equations = false;  ///< return the normal equations, if the fit formed them
 
   void validate() const {
     if (lambda && (*lambda < 0 || !std::isfinite(*lambda))) {
@@ -33,10 +35,15 @@ struct RidgeFit {
   Solver solver = Solver::cholesky;
   bool is_dual = false;
   std::optional<Validation> validation{};
+  std::optional<NormalEquations> equations{};
 };
 
 /// Solves the problem in the form that its shape suits. The context's precision is where it starts: a fit that
 /// fails its check is repeated in a higher one, and at last by SVD, with a remark. Lambda is never changed.
 RidgeFit fit_ridge(Problem problem, const RidgeOptions& options, const Context& context = {});
+
+/// The normal equations of any number of rows, summed in float64 if that is the precision, and otherwise in
+/// float32.
+NormalEquations sum_equations(const Problem& problem, Precision precision, const Context& context = {});
 
 }  // namespace celm

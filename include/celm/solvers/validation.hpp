@@ -6,7 +6,6 @@
 #include <span>
 #include <vector>
 
-#include <celm/core/random.hpp>
 #include <celm/eval/calibration.hpp>
 #include <celm/eval/metrics.hpp>
 #include <celm/solvers/problem.hpp>
@@ -17,45 +16,12 @@ namespace celm {
 struct Validation {
   double lambda = 0;
   Index samples = 0;
-  double loss = 0;       ///< calibrated log loss for classes, otherwise the mean squared error
-  double accuracy = 0;   ///< for classes
-  double sharpness = 0;  ///< for classes: what calibrates their softmax
+  double loss = 0;                   ///< `squared_hinge` for classes, otherwise the mean squared error
+  double log_loss = 0;               ///< for classes, once calibrated
+  double accuracy = 0;               ///< for classes
+  double sharpness = 0;              ///< for classes: what calibrates their softmax
+  std::vector<double> top_scores{};  ///< for classes: see `sorted_top_scores`
 };
-
-/// The rows of positive weight in random order, with each group's rows together.
-inline std::vector<Index> shuffled_rows(const Problem& problem, std::uint64_t seed) {
-  std::vector<std::pair<std::uint64_t, Index>> keyed;
-  for (Index row = 0; row < problem.features.size(); ++row) {
-    const Index group = problem.groups.empty() ? row : problem.groups[row];
-    if (problem.weight(row) > 0) keyed.emplace_back(Random::derive(seed, static_cast<std::uint64_t>(group)), row);
-  }
-  std::ranges::sort(keyed);
-  std::vector<Index> rows(keyed.size());
-  std::ranges::transform(keyed, rows.begin(), [](const auto& entry) { return entry.second; });
-  return rows;
-}
-
-/// The count nearest to `wanted` of last rows that splits no group and leaves some rows over, or 0 if there is
-/// none.
-inline Index whole_groups_at_end(const Problem& problem, Indices rows, Index wanted) {
-  const Index count = std::ssize(rows);
-  const auto is_border = [&](Index i) {
-    return i > 0 && i < count && (problem.groups.empty() || problem.groups[rows[i - 1]] != problem.groups[rows[i]]);
-  };
-  for (Index offset = 0; offset < count; ++offset) {
-    for (const Index border : {count - wanted - offset, count - wanted + offset}) {
-      if (is_border(border)) return count - border;
-    }
-  }
-  return 0;
-}
-
-/// How many of the last rows to hold out: about a fifth, or 10,000 if that is less.
-inline Index holdout_size(const Problem& problem, Indices rows) {
-  const Index size = whole_groups_at_end(problem, rows, std::clamp<Index>(std::ssize(rows) / 5, 1, 10'000));
-  if (size == 0) throw Error("choosing lambda needs at least two samples from different groups: give a lambda");
-  return size;
-}
 
 /// 2 * reach + 1 lambdas, two to a decade, around the middle one.
 inline std::vector<double> lambda_grid(double middle, int reach) {
@@ -65,7 +31,16 @@ inline std::vector<double> lambda_grid(double middle, int reach) {
 }
 
 /// The middle of the first grid, for centred rows with that mean square.
-inline double typical_lambda(double scale) { return scale > 0 ? 1e-3 * scale : 1; }
+inline double typical_lambda(const Problem& problem, double scale) {
+  return scale > 0 ? (problem.is_kernel ? 0.1 : 1e-3) * scale : 1;
+}
+
+/// The squared error of one-hot scores, except that being beyond the target costs nothing. It follows accuracy more
+/// closely than the squared error or the log loss, which both favour too large a lambda.
+inline double squared_hinge(std::span<const double> scores, Index label) {
+  const double own = scores[label];
+  return map(scores).max(0).square().sum() - std::pow(std::max(own, 0.0), 2) + std::pow(std::max(1 - own, 0.0), 2);
+}
 
 /// Judges the outputs for held-out rows. Those of each lambda stand side by side.
 inline std::vector<Validation> validate(const Problem& problem, Indices rows, ConstView<double> outputs,
@@ -87,25 +62,38 @@ inline std::vector<Validation> validate(const Problem& problem, Indices rows, Co
         result.loss += shares[i] * (map(scores.row(i)) - map(targets.view().row(i))).square().mean();
       }
     } else {
-      const Calibration calibration = calibrate(scores, labels, shares);
-      result.loss = calibration.loss;
-      result.sharpness = calibration.sharpness;
-      for (Index i = 0; i < scores.rows; ++i)
+      for (Index i = 0; i < scores.rows; ++i) {
+        result.loss += shares[i] * squared_hinge(scores.row(i), labels[i]);
         result.accuracy += best_of(scores.row(i)) == labels[i] ? shares[i] : 0;
+      }
+      result.accuracy = std::min(result.accuracy, 1.0);  // the shares may sum to a little more
+      if (map(scores).allFinite()) {
+        const Calibration calibration = calibrate(scores, labels, shares);
+        result.log_loss = calibration.loss;
+        result.sharpness = calibration.sharpness;
+        result.top_scores = sorted_top_scores(scores);
+      } else {
+        result.loss = result.log_loss = std::numeric_limits<double>::infinity();
+      }
     }
     if (std::isnan(result.loss)) result.loss = std::numeric_limits<double>::infinity();
   });
   return results;
 }
 
-/// The largest lambda that is as good as the best. For classes that means within a hundredth, plus the cost of one
-/// doubtful sample: when near-duplicates make every lambda look perfect, the smallest must not win by a hair.
+/// The largest lambda that is as good as the best: within a hundredth and, for classes, the cost of one doubtful
+/// sample. Near-duplicates make every lambda get all rows right, and the smallest fit them best. That must not
+/// decide, so among faultless ones the calibrated log loss will do too, which cares little for the margin.
 inline Validation choose(const Problem& problem, std::vector<Validation> candidates) {
   std::ranges::sort(candidates, std::greater{}, &Validation::lambda);
-  const Validation best = std::ranges::min(candidates, {}, &Validation::loss);
-  const double slack = problem.labels.empty() ? 0 : std::min(1 / static_cast<double>(best.samples), 0.01);
-  return *std::ranges::find_if(candidates,
-                               [&](const Validation& one) { return one.loss <= 1.01 * best.loss + slack; });
+  const double least_loss = std::ranges::min(candidates, {}, &Validation::loss).loss;
+  const double least_log_loss = std::ranges::min(candidates, {}, &Validation::log_loss).log_loss;
+  const double slack =
+      problem.labels.empty() ? 0 : std::min(1 / static_cast<double>(candidates.front().samples), 0.01);
+  return *std::ranges::find_if(candidates, [&](const Validation& one) {
+    return one.loss <= 1.01 * least_loss + slack ||
+           (one.accuracy > 1 - 1e-9 && one.log_loss <= 1.01 * least_log_loss + slack);
+  });
 }
 
 }  // namespace celm

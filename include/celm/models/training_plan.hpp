@@ -1,0 +1,176 @@
+// How `train_model` works. Only src/models/ includes this, so that applications build quickly.
+
+#pragma once
+
+#include <atomic>
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+#include <utility>
+
+#include <celm/core/stopwatch.hpp>
+#include <celm/data/duplicates.hpp>
+#include <celm/eval/cross_validation.hpp>
+#include <celm/models/scoring.hpp>
+#include <celm/models/training.hpp>
+
+namespace celm::detail {
+
+inline void require_two_classes(const Dataset& data) {
+  data.validate();
+  if (data.empty()) throw Error("there are no training samples");
+  if (std::ranges::count(data.labels, data.labels.front()) == data.size()) {
+    throw Error("all training samples are of class '", data.classes[data.labels.front()],
+                "': at least two classes are needed");
+  }
+  if (std::set<std::string_view>(data.classes.begin(), data.classes.end()).size() < data.classes.size())
+    throw Error("two classes have the same name");
+}
+
+/// Remarks go into the report.
+inline Context context_for(const FitOptions& options, FitReport& report) {
+  return {.seed = options.seed,
+          .precision = options.lambda == 0.0 ? Precision::float64 : options.precision,
+          .memory = options.memory,
+          .progress = options.progress,
+          .note = [&report](const std::string& note) { report.notes.push_back(note); },
+          .max_model_bytes = options.max_bytes};
+}
+
+/// Fits the layers, and returns the rows that the solver learns from.
+inline Dataset fit_layers(Layer& layers, const Dataset& data, const Context& context) {
+  const std::optional<Dataset> passed_on = layers.fit(data, context.part(1));
+  return passed_on ? *passed_on : data.through(layers);
+}
+
+/// The features are computed as they will be in prediction.
+inline Problem problem_for(Dataset features, bool intercept, const Context& context) {
+  if (context.precision != Precision::float64) features.samples = features.samples.computed_in<float>();
+  return Problem::classification(features, intercept);
+}
+
+inline void finish_report(FitReport& report, const Stopwatch& stopwatch) {
+  report.seconds = stopwatch.seconds();
+  report.threads = thread_count();
+  report.isa = backend::active_isa();
+  report.blas = backend::blas_description();
+}
+
+inline void require_within(Index bytes, Index max_bytes) {
+  if (max_bytes == 0 || bytes <= max_bytes) return;
+  throw Error("the model takes at least ", format_bytes(static_cast<double>(bytes)), ", and the limit is ",
+              format_bytes(static_cast<double>(max_bytes)),
+              ": use fewer features, or fast, auto or best, which shrink to fit");
+}
+
+inline void keep_samples(TrainingState& state, const Dataset& data, const Context& context) {
+  state.kept = PackedSamples::of(data.samples, context);
+  state.labels = data.labels;
+  state.weights = data.weights;
+  state.groups.clear();
+  std::map<Index, Index> numbers;  // small ones, which a file holds exactly
+  for (const Index group : data.groups)
+    state.groups.push_back(numbers.try_emplace(group, std::ssize(numbers)).first->second);
+}
+
+inline Training fit_once(const Architecture& architecture, const Dataset& data, const FitOptions& options) {
+  const Stopwatch stopwatch;
+  FitReport report{.samples = data.size()};
+  const Context context = context_for(options, report);
+
+  // Layers that are assembled and fitted without a look at any sample do not depend on the data.
+  const auto was_read = std::make_shared<std::atomic<bool>>(false);
+  Dataset watched = data;
+  watched.samples =
+      data.samples.derive(data.size(), data.shape(), [was_read, samples = data.samples](Indices indices, auto out) {
+        *was_read = true;
+        samples.read(indices, out);
+      });
+  Layer layers = architecture.assemble(watched, context.part(0));
+  report.features = layers.output_shape(data.shape()).size();
+  require_within(report.features * std::ssize(data.classes) * Index{sizeof(float)}, options.max_bytes);
+  const Dataset features = fit_layers(layers, watched, context);
+  const bool are_learned = *was_read;
+
+  // Learned layers make their augmented rows only while they learn, so such equations could not be added to.
+  const bool keeps_equations = options.keeps_state && (!are_learned || features.size() == data.size());
+  RidgeFit fit = fit_ridge(problem_for(features, options.intercept, context),
+                           {options.lambda, options.solver, keeps_equations}, context.part(2));
+  TrainedModel model{.architecture = architecture.record().type,
+                     .input = data.shape(),
+                     .classes = data.classes,
+                     .layers = layers,
+                     .head = fit.head,
+                     .lambda = fit.lambda};
+  if (fit.validation) {
+    model.sharpness = fit.validation->sharpness;
+    model.top_scores = fit.validation->top_scores;
+  }
+  if (options.keeps_state) {
+    model.state = {.architecture = architecture.record(),
+                   .options = {.lambda = options.lambda,
+                               .intercept = options.intercept,
+                               .solver = options.solver,
+                               .precision = options.precision,
+                               .seed = options.seed,
+                               .max_bytes = options.max_bytes,
+                               .keeps_state = true},
+                   .samples = data.size(),
+                   .learned_from = are_learned ? data.size() : 0,
+                   .precision = fit.precision,
+                   .equations = std::move(fit.equations)};
+    if (are_learned || !model.state->equations) keep_samples(*model.state, data, context);
+  }
+  report.lambda = fit.lambda;
+  report.precision = fit.precision;
+  report.solver = fit.solver;
+  report.is_dual = fit.is_dual;
+  report.validation = fit.validation;
+  finish_report(report, stopwatch);
+  return {std::move(model), std::move(report)};
+}
+
+/// Fits the layers and the weights anew without each fold in turn. Only the architecture and lambda carry over.
+inline void add_estimate(Training& training, const Dataset& data, const FitOptions& options) {
+  FitOptions again = options;
+  again.lambda = training.model.lambda;
+  again.keeps_state = false;
+  Index fold = 0;
+  if (options.progress) {
+    again.progress = [&](std::string_view /*stage*/, double /*done*/) {
+      options.progress("cross-validation", static_cast<double>(fold) / static_cast<double>(options.folds));
+    };
+  }
+  const CrossValidation validation{
+      data, options.folds, options.seed, [&](const Dataset& fitted, const Source& held_out) {
+        const TrainedModel model = fit_once(training.model.layers, fitted, again).model;
+        ++fold;
+        return scores_of(model, held_out).gather<double>();
+      }};
+  if (const Index left = data.size() - validation.scored_samples(); left > 0) {
+    training.report.notes.push_back(
+        concat("the estimate leaves out ", left, " of ", data.size(),
+               " samples: they have no weight, or their class is all one group or near-duplicates of one picture"));
+  }
+  if (validation.scored_samples() == 0) return;
+  training.report.estimate = validation.estimate();
+  training.model.sharpness = validation.sharpness();
+  training.model.top_scores = sorted_top_scores(validation.scores());
+}
+
+inline Training plan_and_train(const Architecture& architecture, Dataset data, const FitOptions& options) {
+  const ThreadLimit limit{options.threads};
+  RidgeOptions{options.lambda}.validate();
+  if (options.folds < 0 || options.folds == 1 || options.folds > 100)
+    throw UsageError("folds is ", options.folds, " but must be 0, or from 2 to 100");
+  if (options.max_bytes < 0) throw UsageError("max_bytes is ", options.max_bytes, " but must not be negative");
+  require_two_classes(data);
+  if (options.folds > 0) data.groups = groups_with_duplicates(data);
+  Training training = fit_once(architecture, data, options);
+  if (options.folds > 0) add_estimate(training, data, options);
+  if (options.max_bytes > 0) require_within(training.model.bytes(), options.max_bytes);
+  return training;
+}
+
+}  // namespace celm::detail

@@ -1,0 +1,125 @@
+// Turns the command line's text into the library's options and data.
+
+#include <charconv>
+
+#include <celm/data/class_weights.hpp>
+#include <celm/data/readers.hpp>
+#include <celm/data/sampling.hpp>
+#include <celm/models/architecture.hpp>
+#include <celm/models/architecture_file.hpp>
+#include <celm/models/trained_model.hpp>
+
+#include "cli/arguments.hpp"
+#include "cli/output.hpp"
+
+namespace celm::cli {
+namespace {
+
+template <class Number>
+Number parse_number(std::string_view text, std::string_view complaint) {
+  Number number{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc{} || end != text.data() + text.size()) throw UsageError(complaint);
+  return number;
+}
+
+/// At the last '=', as a class's name may hold one.
+std::pair<std::string, std::string> split_setting(const std::string& text, std::string_view usage) {
+  const std::size_t equals = text.rfind('=');
+  if (equals == std::string::npos) throw UsageError(usage, ", not '", text, "'");
+  return {text.substr(0, equals), text.substr(equals + 1)};
+}
+
+Dataset weighted(Dataset data, const std::vector<std::string>& class_weights) {
+  for (const std::string& given : class_weights) {
+    if (given == "balanced") {
+      data = balance_classes(data);
+    } else {
+      const auto [name, value] = split_setting(given, "--class-weight takes CLASS=WEIGHT or balanced");
+      data = weigh_classes(
+          data, {{name, parse_number<double>(value, concat("--class-weight: '", value, "' is not a number"))}});
+    }
+  }
+  return data;
+}
+
+ReadOptions read_options(const Arguments& arguments, const std::optional<Shape>& shape, const ProgressBar& bar) {
+  return {shape, arguments.skips_bad, arguments.memory, bar.callback(), [&bar](const std::string& note) {
+            bar.wipe();
+            warn(note);
+          }};
+}
+
+}  // namespace
+
+FitOptions fit_options(const Arguments& arguments) {
+  FitOptions options{.solver = parse_name<Solver>(arguments.solver, "--solver"),
+                     .precision = parse_name<Precision>(arguments.precision, "--precision"),
+                     .seed = arguments.seed,
+                     .memory = arguments.memory,
+                     .max_bytes = arguments.max_size,
+                     .keeps_state = arguments.keeps_state};
+  if (arguments.lambda != "auto")
+    options.lambda = parse_number<double>(arguments.lambda,
+                                          concat("--lambda is '", arguments.lambda, "', not a number or auto"));
+  RidgeOptions{options.lambda}.validate();
+  return options;
+}
+
+Architecture choose_architecture(const Arguments& arguments, FitOptions& options) {
+  Record model{.type = arguments.model.value_or("auto")};
+  Record fit{.type = "--set"};
+  for (const std::string& setting : arguments.settings) {
+    const auto [key, value] = split_setting(setting, "--set takes KEY=VALUE");
+    (key == "intercept" ? fit : model).settings.push_back({key, value});
+  }
+  Fields{fit, builtin_registry()}.option("intercept", options.intercept, "");
+  if (model.type.find_first_of("./") == std::string::npos) return builtin_registry().restore<Architecture>(model);
+  if (!model.settings.empty())
+    throw UsageError("--set ", model.settings.front().name, " is for named models: edit ", model.type, " instead");
+  return read_architecture(model.type);
+}
+
+std::optional<Shape> parse_shape(const std::optional<std::string>& text) {
+  if (!text) return std::nullopt;
+  const std::string complaint =
+      concat("--shape is '", *text, "', not HEIGHTxWIDTH, HEIGHTxWIDTHxCHANNELS or a number of values");
+  std::vector<Index> axes;
+  for (std::size_t first = 0, end = 0; end != std::string::npos; first = end + 1) {
+    end = text->find('x', first);
+    axes.push_back(parse_number<int>(std::string_view{*text}.substr(first, end - first), complaint));
+  }
+  if (axes.size() > 3 || std::ranges::min(axes) < 1) throw UsageError(complaint);
+  return Shape{axes};
+}
+
+Splits load_training_data(const Arguments& arguments, const std::optional<Shape>& shape) {
+  Splits data = load_dataset(arguments.data, read_options(arguments, shape, ProgressBar{}));
+  if (data.train.empty()) throw Error(arguments.data, ": it has a test part but no training part");
+  if (arguments.test) data.test = load_scored_data(*arguments.test, arguments, data.train.shape());
+  if (const auto limit = arguments.limit) {
+    if (*limit < std::ssize(data.train.classes))
+      throw UsageError("--limit is ", *limit, ", but there are ", data.train.classes.size(), " classes");
+    data.train = stratified_sample(data.train, *limit, arguments.seed);
+  }
+  data.train = weighted(data.train, arguments.class_weights);
+  return data;
+}
+
+Dataset load_scored_data(const std::string& path, const Arguments& arguments, const Shape& shape) {
+  Dataset data = load_test_part(path, read_options(arguments, shape, ProgressBar{}));
+  if (data.shape() != shape) throw Error(path, ": its samples are ", data.shape(), ", but the model takes ", shape);
+  return data;
+}
+
+void require_output(const std::optional<std::string>& path, const std::vector<std::string>& inputs) {
+  if (!path) return;
+  for (const std::string& input : inputs) {
+    std::error_code missing;
+    if (*path == input || std::filesystem::equivalent(*path, input, missing))
+      throw UsageError(*path, " is named twice: writing it would replace the other");
+  }
+  require_writable(*path);
+}
+
+}  // namespace celm::cli

@@ -1,0 +1,148 @@
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "files/file_error.hpp"
+#include "io/picture_set.hpp"
+#include "io/raster.hpp"
+#include "io/sample_store.hpp"
+
+namespace celm::io {
+namespace {
+
+using Files = std::span<const PictureFile>;
+
+/// Calls task(i, picture) on celm's threads, and returns each file's error or "". Fewer threads take large files,
+/// which decode to some 40 times their size.
+template <class Task>
+std::vector<std::string> decode_each(Files some, const Shape& wanted, const Task& task) {
+  std::uintmax_t largest = 1;
+  for (const PictureFile& file : some) {
+    std::error_code missing;
+    if (const auto size = std::filesystem::file_size(file.path, missing); !missing)
+      largest = std::max(largest, size);
+  }
+  const ThreadLimit limit{static_cast<int>(
+      std::min<std::uintmax_t>(std::max<std::uintmax_t>(40'000'000 / largest, 4), thread_count()))};
+  std::vector<std::string> errors(some.size());
+  parallel_for(std::ssize(some), [&](Index i) {
+    try {
+      files::naming(some[i].path, [&] {
+        Raster raster = decode_file(some[i].path, some[i].crop ? std::nullopt : std::optional{wanted});
+        raster.picture.crop = some[i].crop;
+        task(i, raster.picture);
+      });
+    } catch (const Error& error) {
+      errors[i] = error.what();
+    }
+  });
+  return errors;
+}
+
+/// The median height and width of pictures from across the list, shrunk if need be to the area of 64x64.
+Shape typical_size(Files all) {
+  const Shape largest{64, 64};
+  const Index count = std::min<Index>(std::ssize(all), 15);
+  std::vector<PictureFile> some;
+  for (Index i = 0; i < count; ++i) some.push_back(all[(2 * i + 1) * std::ssize(all) / (2 * count)]);
+  std::vector<Shape> shapes(count);
+  decode_each(some, largest, [&](Index i, const Picture& picture) { shapes[i] = picture.shape(); });
+  std::erase(shapes, Shape{});
+  if (shapes.empty()) shapes.push_back(largest);
+  const auto median = [&](Index axis) {
+    std::ranges::sort(shapes, {}, [&](const Shape& shape) { return shape[axis]; });
+    return static_cast<double>(shapes[shapes.size() / 2][axis]);
+  };
+  const double scale = std::min(std::sqrt(static_cast<double>(largest.size()) / (median(0) * median(1))), 1.0);
+  return {std::lround(std::max(scale * median(0), 1.0)), std::lround(std::max(scale * median(1), 1.0))};
+}
+
+/// In 16 bits, and with one channel if it has no colour. Resizing may leave white a little over 1.
+SampleStore::Values packed(const Tensor<float>& image) {
+  SampleStore::Values values(image.size());
+  std::ranges::transform(image.values(), values.begin(), [](float value) {
+    return static_cast<std::uint16_t>(static_cast<int>(131070 * std::min(value, 1.0F) + 1) / 2);
+  });
+  if (image.shape().channels() == 1) return values;
+  SampleStore::Values grey(values.size() / 3);
+  for (std::size_t i = 0; i < grey.size(); ++i) {
+    grey[i] = values[3 * i];
+    if (values[3 * i + 1] != grey[i] || values[3 * i + 2] != grey[i]) return values;
+  }
+  return grey;
+}
+
+Source as_source(const std::shared_ptr<const SampleStore>& store, Index count, const Shape& shape) {
+  return {count, shape, [store](Indices indices, auto out) {
+            SampleStore::Values scratch;
+            for (Index i = 0; i < out.size; ++i) {
+              const auto stored = store->read(indices[i], scratch);
+              const auto sample = out.sample(i);
+              convert_sample(stored, sample, indices[i]);
+              for (Index k = std::ssize(sample) - 1; k > 0 && stored.size() < sample.size(); --k)
+                sample[k] = sample[k / 3];
+            }
+          }};
+}
+
+Dataset describe(const Source& samples, const std::vector<const PictureFile*>& kept) {
+  std::vector<std::string> labels;
+  const auto paths = std::make_shared<std::vector<std::string>>();
+  for (const PictureFile* file : kept) {
+    labels.push_back(file->label);
+    paths->push_back(file->path);
+  }
+  Dataset data = Dataset::named(samples, labels);
+  data.origin = [paths](Index i) { return (*paths)[i]; };
+
+  // Crops of one picture belong together.
+  std::map<std::pair<bool, std::string_view>, Index> firsts;
+  for (Index i = 0; i < data.size(); ++i) {
+    const PictureFile& file = *kept[i];
+    if (file.weight) data.weights.push_back(*file.weight);
+    data.groups.push_back(firsts
+                              .try_emplace({file.group.empty(), file.group.empty() ? std::string_view{(*paths)[i]}
+                                                                                   : std::string_view{file.group}},
+                                           i)
+                              .first->second);
+  }
+  if (std::ssize(firsts) == data.size()) data.groups.clear();
+  return data;
+}
+
+}  // namespace
+
+Dataset read_picture_set(const std::vector<PictureFile>& files, const ReadOptions& options) {
+  const Shape size = options.shape ? *options.shape : typical_size(files);
+  Shape shape = size.rank() == 2 ? Shape{size.height(), size.width(), 3} : size;
+  require_picture_shape(shape);
+  Picture::require_size(shape.height(), shape.width());
+
+  const auto store = std::make_shared<SampleStore>((options.memory > 0 ? options.memory : available_memory()) / 8);
+  std::vector<const PictureFile*> kept;
+  bool has_colour = false;
+  const Index step = thread_count() * std::clamp<Index>((Index{1} << 20) / shape.size(), 1, 256);
+  for (Index first = 0; first < std::ssize(files); first += step) {
+    if (options.progress)
+      options.progress("reading", static_cast<double>(first) / static_cast<double>(files.size()));
+    const Files some = Files{files}.subspan(first, std::min(step, std::ssize(files) - first));
+    std::vector<SampleStore::Values> images(some.size());
+    const auto errors = decode_each(
+        some, shape, [&](Index i, const Picture& picture) { images[i] = packed(render(picture, shape)); });
+    for (std::size_t i = 0; i < some.size(); ++i) {
+      if (!errors[i].empty()) {
+        if (!options.skips_bad) throw Error(errors[i], "; --skip-bad leaves such files out");
+        options.remark("left out ", errors[i]);
+        continue;
+      }
+      has_colour = has_colour || std::ssize(images[i]) > shape.height() * shape.width();
+      store->append(std::move(images[i]));
+      kept.push_back(&some[i]);
+    }
+  }
+  if (kept.empty()) throw Error("none of the ", files.size(), " pictures could be read");
+  if (size.rank() == 2 && !has_colour) shape = {size.height(), size.width(), 1};
+  return describe(as_source(store, std::ssize(kept), shape), kept);
+}
+
+}  // namespace celm::io

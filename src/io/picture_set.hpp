@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <celm/data/picture.hpp>
+#include <celm/data/readers.hpp>
+
+namespace celm::io {
+
+struct PictureFile {
+  std::string path;  ///< a `filesystem::path` takes several times the memory
+  std::string label;
+  std::optional<Box> crop{};
+  std::optional<double> weight{};
+  std::string group{};  ///< empty for a picture that stands alone
+};
+
+/// Decodes each picture once, on celm's threads, and keeps it at the samples' shape.
+Dataset read_picture_set(const std::vector<PictureFile>& files, const ReadOptions& options);
+
+}  // namespace celm::io

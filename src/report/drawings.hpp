@@ -1,0 +1,14 @@
+#pragma once
+
+#include <celm/models/report.hpp>
+
+namespace celm::report {
+
+/// The samples after any resizing that the model begins with.
+Source as_seen(const TrainedModel& model, const Source& samples);
+
+/// One image in RGB. If it has neither 1 nor 3 channels they are averaged, and values outside [0, 1] are brought
+/// into it.
+Tensor<float> displayed(std::span<const float> values, const Shape& shape);
+
+}  // namespace celm::report
