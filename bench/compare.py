@@ -51,7 +51,7 @@ PUBLISHED_MODELS = [
     Race("norb-shape", "elm-lrf --lambda 100", "elm-lrf", seeds=1),
     Race("norb-subset", "elm-lrf", "elm-lrf", seeds=5),
     Race("mnist", "elm --set hidden=8192 --lambda 1", "hpelm"),
-    Race("mnist", "ml-elm"),
+    Race("mnist", "ml-elm", seeds=1),
     Race("mnist", "ml-elm-lrf"),
 ]
 
