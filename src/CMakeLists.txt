@@ -5,12 +5,12 @@ add_library(celm
   files/architecture_file.cpp files/model_file.cpp files/record_json.cpp files/safetensors.cpp files/state_json.cpp
   files/whole_file.cpp
   kernels/decompositions.cpp kernels/isa.cpp kernels/openblas.cpp kernels/panels.cpp kernels/products.cpp
-  kernels/resize.cpp kernels/rounded_block.cpp kernels/symmetric.cpp kernels/warp.cpp
+  kernels/resize.cpp kernels/rounded_block.cpp kernels/sparse.cpp kernels/symmetric.cpp kernels/warp.cpp
   kernels/integer/dispatch.cpp kernels/vector/dispatch.cpp
-  models/summaries.cpp models/training.cpp
+  models/clustering.cpp models/summaries.cpp models/training.cpp
   registry/builtin.cpp registry/filter_banks.cpp registry/fixed_layers.cpp registry/learned_layers.cpp
-  runtime/memory.cpp runtime/parallel.cpp
-  solvers/dual.cpp solvers/primal.cpp solvers/ridge.cpp)
+  registry/table_layers.cpp runtime/memory.cpp runtime/parallel.cpp
+  solvers/dual.cpp solvers/methods.cpp solvers/primal.cpp solvers/ridge.cpp)
 target_compile_features(celm PUBLIC cxx_std_20)
 target_include_directories(celm PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(celm
@@ -37,7 +37,7 @@ add_library(celm_io
   io/arrays.cpp io/byte_stream.cpp io/cifar.cpp io/common_formats.cpp io/delimited_text.cpp io/jpeg.cpp io/matrix_files.cpp
   io/matrix_sets.cpp io/npy.cpp io/number_table.cpp io/numpy_sets.cpp io/parts.cpp io/picture_folders.cpp
   io/picture_list.cpp io/picture_set.cpp io/pictures.cpp io/pnm.cpp io/readers.cpp io/sample_store.cpp io/text_sets.cpp
-  io/tiff.cpp io/webp.cpp
+  io/tiff.cpp io/webp.cpp io/writers.cpp
   report/drawings.cpp report/html.cpp report/report.cpp)
 # Its many small files build three times as fast together.
 set_target_properties(celm_io PROPERTIES EXPORT_NAME io UNITY_BUILD ON)
@@ -60,8 +60,9 @@ add_library(celm::io ALIAS celm_io)
 
 if(CELM_BUILD_COMMAND)
   find_package(CLI11 2.1 REQUIRED)
-  add_executable(celm_command cli/arguments.cpp cli/describe.cpp cli/main.cpp cli/output.cpp cli/train.cpp cli/use.cpp)
-  set_target_properties(celm_command PROPERTIES OUTPUT_NAME celm RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  add_executable(celm_command cli/arguments.cpp cli/describe.cpp cli/eval.cpp cli/main.cpp cli/output.cpp cli/predict.cpp
+    cli/scores.cpp cli/train.cpp)
+  set_target_properties(celm_command PROPERTIES OUTPUT_NAME celm UNITY_BUILD ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   target_include_directories(celm_command PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
   target_compile_definitions(celm_command PRIVATE CELM_VERSION="${PROJECT_VERSION}")
   target_link_libraries(celm_command PRIVATE celm::io CLI11::CLI11 nlohmann_json::nlohmann_json)

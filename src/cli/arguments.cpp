@@ -43,22 +43,28 @@ Dataset weighted(Dataset data, const std::vector<std::string>& class_weights) {
   return data;
 }
 
-ReadOptions read_options(const Arguments& arguments, const std::optional<Shape>& shape, const ProgressBar& bar) {
-  return {shape, arguments.skips_bad, arguments.memory, bar.callback(), [&bar](const std::string& note) {
+ReadOptions read_options(const Arguments& arguments, const Expected& expected, const ProgressBar& bar) {
+  return {expected.shape,
+          arguments.skips_bad,
+          arguments.memory,
+          bar.callback(),
+          [&bar](const std::string& note) {
             bar.wipe();
             warn(note);
-          }};
+          },
+          expected.targets};
 }
 
 }  // namespace
 
 FitOptions fit_options(const Arguments& arguments) {
-  FitOptions options{.solver = parse_name<Solver>(arguments.solver, "--solver"),
-                     .precision = parse_name<Precision>(arguments.precision, "--precision"),
-                     .seed = arguments.seed,
-                     .memory = arguments.memory,
-                     .max_bytes = arguments.max_size,
-                     .keeps_state = arguments.keeps_state};
+  FitOptions options{
+      .solver = parse_name<Solver>(arguments.solver.value_or(arguments.prune ? "op-elm" : "auto"), "--solver"),
+      .precision = parse_name<Precision>(arguments.precision, "--precision"),
+      .seed = arguments.seed,
+      .max_bytes = arguments.max_size,
+      .keeps_state = arguments.keeps_state,
+      .quantises = arguments.quantises};
   if (arguments.lambda != "auto")
     options.lambda = parse_number<double>(arguments.lambda,
                                           concat("--lambda is '", arguments.lambda, "', not a number or auto"));
@@ -69,10 +75,17 @@ FitOptions fit_options(const Arguments& arguments) {
 Architecture choose_architecture(const Arguments& arguments, FitOptions& options) {
   Record model{.type = arguments.model.value_or("auto")};
   Record fit{.type = "--set"};
+  Record tuning{.type = "solver"};
+  if (arguments.prune) tuning.settings.push_back({"prune", *arguments.prune});
   for (const std::string& setting : arguments.settings) {
     const auto [key, value] = split_setting(setting, "--set takes KEY=VALUE");
-    (key == "intercept" ? fit : model).settings.push_back({key, value});
+    if (constexpr std::string_view prefix = "solver."; key.starts_with(prefix)) {
+      tuning.settings.push_back({key.substr(prefix.size()), value});
+    } else {
+      (key == "intercept" ? fit : model).settings.push_back({key, value});
+    }
   }
+  options.tuning = from_record<Tuning>(tuning, builtin_registry());
   Fields{fit, builtin_registry()}.option("intercept", options.intercept, "");
   if (model.type.find_first_of("./") == std::string::npos) return builtin_registry().restore<Architecture>(model);
   if (!model.settings.empty())
@@ -93,12 +106,26 @@ std::optional<Shape> parse_shape(const std::optional<std::string>& text) {
   return Shape{axes};
 }
 
-Splits load_training_data(const Arguments& arguments, const std::optional<Shape>& shape) {
-  Splits data = load_dataset(arguments.data, read_options(arguments, shape, ProgressBar{}));
+Expected expected_by(const Arguments& arguments) {
+  const bool has_classes = parse_name<Task>(arguments.task, "--task") == Task::classification;
+  if (has_classes && !arguments.targets.empty())
+    throw UsageError("--target goes with --task regression or multi-label");
+  return {parse_shape(arguments.shape), has_classes ? std::nullopt : std::optional{arguments.targets}};
+}
+
+Expected expected_by(const TrainedModel& model) {
+  return {model.input, model.task == Task::classification ? std::nullopt : std::optional{model.classes}};
+}
+
+Splits load_training_data(const Arguments& arguments, const Expected& expected) {
+  Splits data = load_dataset(arguments.data, read_options(arguments, expected, ProgressBar{}));
   if (data.train.empty()) throw Error(arguments.data, ": it has a test part but no training part");
-  if (arguments.test) data.test = load_scored_data(*arguments.test, arguments, data.train.shape());
+  if (arguments.test)
+    data.test =
+        load_scored_data(*arguments.test, arguments,
+                         {data.train.shape(), expected.targets ? std::optional{data.train.classes} : std::nullopt});
   if (const auto limit = arguments.limit) {
-    if (*limit < std::ssize(data.train.classes))
+    if (!expected.targets && *limit < std::ssize(data.train.classes))
       throw UsageError("--limit is ", *limit, ", but there are ", data.train.classes.size(), " classes");
     data.train = stratified_sample(data.train, *limit, arguments.seed);
   }
@@ -106,10 +133,20 @@ Splits load_training_data(const Arguments& arguments, const std::optional<Shape>
   return data;
 }
 
-Dataset load_scored_data(const std::string& path, const Arguments& arguments, const Shape& shape) {
-  Dataset data = load_test_part(path, read_options(arguments, shape, ProgressBar{}));
-  if (data.shape() != shape) throw Error(path, ": its samples are ", data.shape(), ", but the model takes ", shape);
+Dataset load_scored_data(const std::string& path, const Arguments& arguments, const Expected& expected) {
+  Dataset data = load_test_part(path, read_options(arguments, expected, ProgressBar{}));
+  if (data.shape() != expected.shape)
+    throw Error(path, ": its samples are ", data.shape(), ", but the model takes ", *expected.shape);
   return data;
+}
+
+Dataset load_inputs(const std::vector<std::string>& paths, const Arguments& arguments, const Expected& expected) {
+  return load_samples({paths.begin(), paths.end()}, read_options(arguments, expected, ProgressBar{}));
+}
+
+Index memory_for_fit(const Arguments& arguments) {
+  release_free_memory();
+  return arguments.memory - std::min(resident_memory(), arguments.memory / 3);
 }
 
 void require_output(const std::optional<std::string>& path, const std::vector<std::string>& inputs) {

@@ -12,6 +12,7 @@ class Architecture;
 struct Dataset;
 struct FitOptions;
 struct Splits;
+struct TrainedModel;
 }  // namespace celm
 
 namespace celm::cli {
@@ -20,19 +21,25 @@ namespace celm::cli {
 struct Arguments {
   std::string model_file;
   std::string data;
-  std::vector<std::string> pictures;
+  std::vector<std::string> inputs;
   std::string output;
 
   std::optional<std::string> model;
   std::vector<std::string> settings;
   std::string lambda = "auto";
-  std::string solver = "auto";
+  std::string task = "classification";
+  std::vector<std::string> targets;
+  std::optional<std::string> solver;
+  std::optional<double> prune;
+  bool quantises = false;
   std::string precision = "auto";
   std::uint64_t seed = 0;
   std::optional<Index> folds;
   Index max_size = 0;
   bool keeps_state = false;
   bool drops_state = false;
+  bool removes = false;
+  std::optional<std::string> merged;
 
   std::optional<std::string> test;
   std::optional<Index> limit;
@@ -45,26 +52,40 @@ struct Arguments {
   std::optional<std::string> preview;
   std::optional<std::string> report;
   std::optional<std::string> filters;
+  std::optional<std::string> part;
 
   Index memory = 0;
   int threads = 0;
   bool json = false;
 };
 
-/// All but the folds, the intercept and the progress.
+/// All but the folds, what `--set` gives, the memory and the progress.
 FitOptions fit_options(const Arguments& arguments);
 
-/// Applies `--set`: the intercept belongs to the fit, and all else to the model.
+/// Applies `--set`: the intercept and `solver.` settings belong to the fit, and all else to the model.
 Architecture choose_architecture(const Arguments& arguments, FitOptions& options);
 
 std::optional<Shape> parse_shape(const std::optional<std::string>& text);
 
-/// The training part, limited and weighted, and the test part. `shape` is what the samples should be, if that is
-/// known.
-Splits load_training_data(const Arguments& arguments, const std::optional<Shape>& shape);
+/// What samples and answers are to be read as, where that is known.
+struct Expected {
+  std::optional<Shape> shape;
+  std::optional<std::vector<std::string>> targets;
+};
+Expected expected_by(const Arguments& arguments);
+Expected expected_by(const TrainedModel& model);
 
-/// The part of `path` that is scored. Throws unless its samples have that shape.
-Dataset load_scored_data(const std::string& path, const Arguments& arguments, const Shape& shape);
+/// The training part, limited and weighted, and the test part.
+Splits load_training_data(const Arguments& arguments, const Expected& expected);
+
+/// The part of `path` that is scored. Throws unless its samples have the shape.
+Dataset load_scored_data(const std::string& path, const Arguments& arguments, const Expected& expected);
+
+/// The samples to predict.
+Dataset load_inputs(const std::vector<std::string>& paths, const Arguments& arguments, const Expected& expected);
+
+/// What `--memory` leaves for a fit, beside the data that has been read. That counts for at most a third of it.
+Index memory_for_fit(const Arguments& arguments);
 
 /// Throws now if a result could not be written there later, or would replace one of the command's inputs.
 void require_output(const std::optional<std::string>& path, const std::vector<std::string>& inputs);

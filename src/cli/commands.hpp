@@ -9,6 +9,7 @@ void train(const Arguments& arguments);
 void update(const Arguments& arguments);
 void eval(const Arguments& arguments);
 void predict(const Arguments& arguments);
+void transform(const Arguments& arguments);
 void info(const Arguments& arguments);
 void models(const Arguments& arguments);
 

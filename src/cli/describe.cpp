@@ -6,7 +6,7 @@
 
 #include <celm/data/pictures.hpp>
 #include <celm/models/architecture_file.hpp>
-#include <celm/models/classifier.hpp>
+#include <celm/models/model.hpp>
 #include <celm/models/report.hpp>
 
 #include "cli/commands.hpp"
@@ -26,17 +26,17 @@ void print_tree(const Record& record, int depth) {
 }
 
 /// The median time to score one sample on one thread, after a first call that lays out the weights.
-double latency_seconds(const Classifier& classifier) {
+double latency_seconds(const Model& loaded) {
   const ThreadLimit limit{1};
   Random random{0};
-  Tensor<float> noise{classifier.model().input.times(1)};
+  Tensor<float> noise{loaded.model().input.times(1)};
   for (float& value : noise.values()) value = static_cast<float>(random.uniform());
   const Source sample{std::move(noise)};
-  classifier.predict(sample);
+  loaded.scores(sample);
   std::vector<double> times;
   for (const Stopwatch all; times.empty() || all.seconds() < 0.1;) {
     const Stopwatch one;
-    classifier.predict(sample);
+    loaded.scores(sample);
     times.push_back(one.seconds());
   }
   std::ranges::sort(times);
@@ -64,17 +64,19 @@ Dataset typical_data(const std::optional<Shape>& given) {
 }  // namespace
 
 void info(const Arguments& arguments) {
-  const Classifier classifier = Classifier::load(arguments.model_file);
-  const TrainedModel& model = classifier.model();
+  const Model loaded{TrainedModel::load(arguments.model_file)};
+  const TrainedModel& model = loaded.model();
   require_output(arguments.filters, {arguments.model_file});
   if (arguments.filters) write_filters(*arguments.filters, model);
   const Index features = model.layers.output_shape(model.input).size();
   const auto bytes = static_cast<Index>(std::filesystem::file_size(arguments.model_file));
   const Index state_bytes = model.state ? bytes - model.bytes() : 0;
-  const double latency = latency_seconds(classifier);
-  const char* const type = model.head.weights.is_double() ? "float64" : "float32";
+  const double latency = latency_seconds(loaded);
+  const char* const plain = model.head.weights.is_double() ? "float64" : "float32";
+  const char* const type = model.head.rounded ? "int8" : plain;
   if (arguments.json) {
     return print_json({{"model", model.architecture},
+                       {"task", name_of(model.task)},
                        {"input", model.input.axes()},
                        {"classes", model.classes},
                        {"features", features},
@@ -85,8 +87,9 @@ void info(const Arguments& arguments) {
                        {"latency_seconds", latency},
                        {"layers", Json::parse(architecture_json(model.layers))}});
   }
-  std::cout << "model     " << model.architecture << "\ninput     " << model.input << "\nclasses   "
-            << join(model.classes) << "\nfeatures  " << features << "\nlambda    " << model.lambda << "\nfile      "
+  std::cout << "model     " << model.architecture << "\ninput     " << model.input
+            << (model.task == Task::regression ? "\ntargets   " : "\nclasses   ") << join(model.classes)
+            << "\nfeatures  " << features << "\nlambda    " << model.lambda << "\nfile      "
             << format_bytes(static_cast<double>(bytes)) << " of " << type << '\n';
   if (model.state) {
     std::cout << "state     " << format_bytes(static_cast<double>(state_bytes)) << " of that, from "
@@ -100,7 +103,7 @@ void info(const Arguments& arguments) {
 
 void models(const Arguments& arguments) {
   const auto heading = [](const Architecture& model) {
-    return concat(std::left, std::setw(12), model.record().type, model.summary(), '\n');
+    return concat(std::left, std::setw(16), model.record().type, model.summary(), '\n');
   };
   if (!arguments.model) {
     const Registry& registry = builtin_registry();
@@ -115,8 +118,9 @@ void models(const Arguments& arguments) {
     std::cerr << concat("  ", std::left, std::setw(22), concat(option.name, '=', option.text()), option.help, " (",
                         option.allowed, ")\n");
   }
-  const std::optional<Shape> shape = parse_shape(arguments.shape);
-  const Dataset data = arguments.data.empty() ? typical_data(shape) : load_training_data(arguments, shape).train;
+  const Expected expected = expected_by(arguments);
+  const Dataset data =
+      arguments.data.empty() ? typical_data(expected.shape) : load_training_data(arguments, expected).train;
   std::cout << architecture_json(model.assemble(data, Context{}.part(0))) << '\n';
 }
 

@@ -68,18 +68,29 @@ class CommandLine {
 
   void add_operands() {
     const char* const data = "A folder for each class, a list, arrays or a table";
-    for (CLI::App* one : {update_, eval_, predict_, info_})
+    for (CLI::App* one : {update_, eval_, predict_, transform_, info_})
       one->add_option("MODEL", given_.model_file, "A saved model")->required();
-    for (CLI::App* one : {train_, eval_}) one->add_option("DATA", given_.data, data)->required();
+    for (CLI::App* one : {train_, eval_, transform_}) one->add_option("DATA", given_.data, data)->required();
     update_->add_option("DATA", given_.data, data);
-    predict_->add_option("FILE_OR_FOLDER", given_.pictures, "Pictures, or folders to search for them")->required();
+    predict_
+        ->add_option("FILE_OR_FOLDER", given_.inputs, "Pictures, folders to search for them, or one table or array")
+        ->required();
     models_->add_option("NAME", given_.model, "The model whose layers to print as JSON");
     models_->add_option("DATA", given_.data, "What to assemble it for (default: many colour photographs)");
     train_->add_option("-o,--output", given_.output, "Where to save the model")->required()->type_name("MODEL");
+    transform_->add_option("-o,--output", given_.output, "Where to write the features")
+        ->required()
+        ->type_name("FILE.npy");
     option({update_}, "-o,--output", "MODEL", given_.output, "Where to save the model (default: in its place)");
   }
 
   void add_data_options() {
+    option({train_}, "--task", "NAME", given_.task, "classification, regression or multi-label");
+    option({train_}, "--target", "COLUMN", given_.targets,
+           "The name or number of a column to predict; may be repeated");
+    option({transform_}, "--part", "train|test", given_.part,
+           "Of DATA (default: all its pictures, or else the part that eval scores)",
+           CLI::IsMember{std::vector<std::string>{"train", "test"}});
     option({train_, update_}, "--test", "DATA", given_.test, "Score this in place of DATA's test part");
     option({train_, update_}, "--limit", "N", given_.limit, "Train on a stratified sample of this size",
            at_least(0));
@@ -87,16 +98,20 @@ class CommandLine {
            "What pictures become, or what a table's rows are (default: from the data)");
     option({train_, update_}, "--class-weight", "CLASS=X|balanced", given_.class_weights,
            "Weigh a class's samples, or all classes alike");
-    flag({train_, update_, eval_, predict_}, "--skip-bad", given_.skips_bad,
+    flag({train_, update_, eval_, predict_, transform_}, "--skip-bad", given_.skips_bad,
          "Leave out pictures that cannot be read, and list them");
   }
 
   void add_fit_options() {
     option({train_}, "--model", "NAME|FILE.json", given_.model,
            "One of `celm models`, or an architecture file (default: auto)");
-    option({train_, models_}, "--set", "KEY=VALUE", given_.settings, "An option of the model, or intercept=false");
+    option({train_, models_}, "--set", "KEY=VALUE", given_.settings,
+           "An option of the model, solver.KEY=VALUE, or intercept=false");
     option({train_, update_}, "--lambda", "X|auto", given_.lambda, "The ridge penalty; 0 for Moore-Penrose");
-    option({train_}, "--solver", "NAME", given_.solver, "auto, cholesky or svd");
+    option({train_}, "--solver", "NAME", given_.solver,
+           "auto, cholesky, qr, svd, eigen, cg, block, os-elm, b-elm, i-elm, convex-i-elm or op-elm");
+    option({train_}, "--prune", "SHARE", given_.prune, "Drop this share of the last layer's filters or nodes");
+    flag({train_}, "--quantise,--quantize", given_.quantises, "Keep the large weights in 8 bits");
     option({train_}, "--precision", "NAME", given_.precision, "auto, int8, float32 or float64");
     option({train_}, "--seed", "N", given_.seed, "Of all random choices (default: 0)", at_least(0));
     option({train_}, "--folds", "N", given_.folds,
@@ -105,10 +120,13 @@ class CommandLine {
            CLI::AsSizeValue{true});
     flag({train_}, "--keep-state", given_.keeps_state,
          "Save what `celm update` needs, which may include the samples");
+    flag({update_}, "--remove", given_.removes, "Take DATA's samples out of the model");
+    option({update_}, "--merge", "MODEL", given_.merged, "Add what another model has learned, in place of DATA");
     flag({update_}, "--drop-state", given_.drops_state, "Save only what prediction needs");
     option({train_, update_, eval_}, "--memory", "SIZE", given_.memory,
            "For working arrays, such as 4GB (default: what is free)", CLI::AsSizeValue{true});
-    option({train_, update_, eval_, predict_}, "--threads", "N", given_.threads, "How many to use (default: all)");
+    option({train_, update_, eval_, predict_, transform_}, "--threads", "N", given_.threads,
+           "How many to use (default: all)");
   }
 
   void add_result_options() {
@@ -128,7 +146,8 @@ class CommandLine {
   CLI::App* train_ = command("train", train, "Fit a model, and score it on test data or by cross-validation");
   CLI::App* update_ = command("update", update, "Teach a model that kept its state more samples and classes");
   CLI::App* eval_ = command("eval", eval, "Score a model on DATA's test part, or on all of it if it has none");
-  CLI::App* predict_ = command("predict", predict, "Classify pictures; prints CSV");
+  CLI::App* predict_ = command("predict", predict, "Classify samples, or predict their numbers; prints CSV");
+  CLI::App* transform_ = command("transform", transform, "Write a model's features as a NumPy array");
   CLI::App* info_ = command("info", info, "Describe a saved model");
   CLI::App* models_ = command("models", models, "List the named models, or print one's architecture and options");
 };

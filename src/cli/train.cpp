@@ -7,7 +7,7 @@
 #include <celm/models/report.hpp>
 
 #include "cli/commands.hpp"
-#include "cli/output.hpp"
+#include "cli/scores.hpp"
 
 namespace celm::cli {
 namespace {
@@ -26,49 +26,59 @@ Json estimate_json(const Estimate& estimate) {
           {"seconds", estimate.seconds},   {"suspects", suspects}};
 }
 
-void print_results(const Classifier& classifier, const FitReport& report, const Dataset& test,
-                   const std::string& saved, bool json) {
+void print_results(const Model& model, const FitReport& report, const Dataset& test, const std::string& saved,
+                   bool as_json) {
   const Stopwatch stopwatch;
-  const std::optional<Evaluation> evaluation =
-      test.empty() ? std::nullopt : std::optional{evaluate(classifier, test)};
+  Scores scores = test.empty() ? Scores{"", {{"accuracy", nullptr}}} : score(model.model(), test);
   const double test_seconds = stopwatch.seconds();
-  if (!json) {
-    std::cout << report << "saved " << saved << '\n';
-    if (evaluation) std::cout << "test " << *evaluation;
+  const bool has_classes = model.task() == Task::classification;
+  if (!as_json) {
+    std::cout << report;
+    if (report.validation && !has_classes && test.empty())
+      std::cout << concat("r2 ", std::fixed, std::setprecision(4), 1 - report.validation->loss,
+                          " on those held-out samples\n");
+    std::cout << "saved " << saved << '\n' << (test.empty() ? "" : "test ") << scores.text;
     return;
   }
   for (const std::string& note : report.notes) warn(note);
-  if (evaluation) warn_of_unknown_classes(*evaluation);
-  print_json({{"accuracy", evaluation ? Json(evaluation->accuracy()) : Json()},
-              {"samples", report.samples},
-              {"test_samples", test.size()},
-              {"classes", classifier.classes()},
-              {"model", classifier.model().architecture},
-              {"input", classifier.model().input.axes()},
-              {"features", report.features},
-              {"lambda", report.lambda},
-              {"validation_accuracy", report.validation ? Json(report.validation->accuracy) : Json()},
-              {"estimate", report.estimate ? estimate_json(*report.estimate) : Json()},
-              {"precision", name_of(report.precision)},
-              {"solver", name_of(report.solver)},
-              {"form", report.is_dual ? "dual" : "primal"},
-              {"train_seconds", report.seconds},
-              {"test_seconds", test_seconds},
-              {"threads", report.threads},
-              {"isa", name_of(report.isa)},
-              {"notes", report.notes}});
+  if (scores.evaluation) warn_of_unknown_classes(*scores.evaluation);
+  scores.json.update(
+      {{"samples", report.samples},
+       {"test_samples", test.size()},
+       {"classes", model.classes()},
+       {"task", name_of(model.task())},
+       {"model", model.model().architecture},
+       {"input", model.model().input.axes()},
+       {"features", report.features},
+       {"lambda", report.lambda},
+       {"validation_accuracy", report.validation && has_classes ? Json(report.validation->accuracy) : Json()},
+       {"validation_r2", report.validation && !has_classes ? Json(1 - report.validation->loss) : Json()},
+       {"estimate", report.estimate ? estimate_json(*report.estimate) : Json()},
+       {"precision", name_of(report.precision)},
+       {"solver", name_of(report.solver)},
+       {"form", report.is_dual ? "dual" : "primal"},
+       {"iterations", report.iterations},
+       {"residual", or_null(report.residual)},
+       {"solve_seconds", report.solve_seconds},
+       {"solve_bytes", report.solve_bytes},
+       {"train_seconds", report.seconds},
+       {"test_seconds", test_seconds},
+       {"threads", report.threads},
+       {"isa", name_of(report.isa)},
+       {"notes", report.notes}});
+  print_json(scores.json);
 }
 
-template <class Fit>
-FitReport with_progress(FitOptions options, const Fit& fit) {
-  const ProgressBar bar;
+/// Call this once the data is read. The bar is wiped when the caller's statement ends.
+FitOptions watched(FitOptions options, const Arguments& arguments, const ProgressBar& bar) {
+  options.memory = memory_for_fit(arguments);
   options.progress = bar.callback();
-  return fit(options);
+  return options;
 }
 
 /// Large sets gain little from the last third of their samples, and would wait long for five more fits.
 Index usual_folds(const Splits& data) {
-  if (!data.test.empty()) return 0;
+  if (!data.test.empty() || data.train.has_targets()) return 0;
   return data.train.size() <= 5000 ? 5 : 3;
 }
 
@@ -76,43 +86,46 @@ Index usual_folds(const Splits& data) {
 
 void train(const Arguments& arguments) {
   FitOptions options = fit_options(arguments);
-  Classifier classifier{choose_architecture(arguments, options)};
+  Model model{parse_name<Task>(arguments.task, "--task"), choose_architecture(arguments, options)};
   const std::vector<std::string> inputs{arguments.data, arguments.test.value_or(""),
                                         arguments.preview.value_or("")};
   require_output(arguments.output, inputs);
   require_output(arguments.preview, {inputs[0], inputs[1]});
-  const Splits data = load_training_data(arguments, parse_shape(arguments.shape));
+  const Splits data = load_training_data(arguments, expected_by(arguments));
   if (arguments.preview) require_image(data.train.shape(), "--preview");
-
   options.folds = arguments.folds.value_or(usual_folds(data));
-  const FitReport report =
-      with_progress(options, [&](const FitOptions& all) { return classifier.fit(data.train, all); });
-  classifier.save(arguments.output);
-  if (arguments.preview) write_png(*arguments.preview, draw_inputs(classifier.model(), data.train));
-  print_results(classifier, report, data.test, arguments.output, arguments.json);
+
+  const FitReport report = model.fit(data.train, watched(options, arguments, ProgressBar{}));
+  model.save(arguments.output);
+  if (arguments.preview) write_png(*arguments.preview, draw_inputs(model.model(), data.train));
+  print_results(model, report, data.test, arguments.output, arguments.json);
 }
 
 void update(const Arguments& arguments) {
-  if (arguments.data.empty() && !arguments.drops_state) throw UsageError("update needs DATA, or --drop-state");
+  const bool has_data = !arguments.data.empty();
+  if (has_data ? arguments.merged.has_value() : arguments.removes || !(arguments.drops_state || arguments.merged))
+    throw UsageError("update needs DATA, or else --merge or --drop-state");
   const FitOptions options = fit_options(arguments);
   const std::string output = arguments.output.empty() ? arguments.model_file : arguments.output;
-  Classifier classifier = Classifier::load(arguments.model_file);
+  Model model{TrainedModel::load(arguments.model_file)};
   require_output(output, {arguments.data, arguments.test.value_or("")});
-  if (arguments.data.empty()) {
-    classifier.forget_state();
-    classifier.save(output);
-    if (arguments.json) print_json({{"classes", classifier.classes()}});
-    return;
-  }
-  if (!classifier.model().state)
+  if (has_data && !model.model().state)
     throw Error(arguments.model_file, ": it has no training state; train it with --keep-state");
 
-  const Splits data = load_training_data(arguments, classifier.model().input);
-  const FitReport report =
-      with_progress(options, [&](const FitOptions& all) { return classifier.partial_fit(data.train, all); });
-  if (arguments.drops_state) classifier.forget_state();
-  classifier.save(output);
-  print_results(classifier, report, data.test, output, arguments.json);
+  Splits data;
+  std::optional<FitReport> report;
+  if (has_data) {
+    data = load_training_data(arguments, expected_by(model.model()));
+    report = (model.*(arguments.removes ? &Model::remove : &Model::partial_fit))(
+        data.train, watched(options, arguments, ProgressBar{}));
+  } else if (arguments.merged) {
+    if (arguments.test) data.test = load_scored_data(*arguments.test, arguments, expected_by(model.model()));
+    report = model.merge(Model{TrainedModel::load(*arguments.merged)}, watched(options, arguments, ProgressBar{}));
+  }
+  if (arguments.drops_state) model.forget_state();
+  model.save(output);
+  if (report) return print_results(model, *report, data.test, output, arguments.json);
+  if (arguments.json) print_json({{"classes", model.classes()}});
 }
 
 }  // namespace celm::cli

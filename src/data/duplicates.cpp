@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <map>
 #include <string_view>
-#include <unordered_map>
 #include <utility>
 
 #include <celm/backend/operations.hpp>
@@ -139,11 +138,13 @@ void join_similar_images(const Source& images, DisjointSets& sets) {
 
 template <class Key>
 void join_equal(const std::vector<Key>& keys, DisjointSets& sets) {
-  std::unordered_map<Key, Index> firsts;
-  for (Index i = 0; i < std::ssize(keys); ++i) sets.join(i, firsts.try_emplace(keys[i], i).first->second);
+  const std::vector<Index> firsts = number_alike(keys);
+  for (Index i = 0; i < std::ssize(keys); ++i) sets.join(i, firsts[i]);
 }
 
-std::vector<std::size_t> hashes(const Source& rows) {
+}  // namespace
+
+std::vector<std::size_t> hash_each(const Source& rows) {
   std::vector<std::size_t> result(rows.size());
   rows.visit<double>(first_indices(rows.size()), [&](Index first, Batch<double> chunk) {
     for (Index i = 0; i < chunk.size; ++i) {
@@ -154,8 +155,6 @@ std::vector<std::size_t> hashes(const Source& rows) {
   return result;
 }
 
-}  // namespace
-
 std::vector<Index> groups_with_duplicates(const Dataset& data) {
   if (data.empty()) return {};
   DisjointSets sets{data.size()};
@@ -163,7 +162,7 @@ std::vector<Index> groups_with_duplicates(const Dataset& data) {
   if (data.shape().rank() == 3) {
     join_similar_images(data.samples, sets);
   } else {
-    join_equal(hashes(data.samples), sets);
+    join_equal(hash_each(data.samples), sets);
   }
   std::vector<Index> groups = first_indices(data.size());
   for (Index& group : groups) group = sets.root(group);

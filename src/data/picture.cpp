@@ -111,6 +111,14 @@ void shrink(const Picture& picture, const Value* pixels, Tensor<float>& image) {
   const Shape& shape = image.shape();
   const Index height = shape[turn.swaps ? 1 : 0];
   const Index width = shape[turn.swaps ? 0 : 1];
+  if (picture.orientation == 1 && box.height == height && box.width == width &&
+      colours(picture.channels) == shape.channels() && picture.channels != Channels::bgr &&
+      picture.channels != Channels::bgra) {
+    std::ranges::fill(image.values(), 0);
+    for (Index row = 0; row < height; ++row) rows.add(row, 1, &image(row, 0));
+    for (float& value : image.values()) value /= rows.white();
+    return;
+  }
   const auto down = backend::footprints<float>(box.height, height);
   const auto across = backend::footprints<float>(box.width, width);
   std::vector<float> line(box.width * colours(picture.channels));

@@ -16,11 +16,7 @@ void check_consistency(const TrainedModel& model) {
   if (model.input.size() < 1 || model.input.size() > Layer::max_output)
     throw Error("its input shape is ", model.input);
   if (!(model.sharpness > 0)) throw Error("its softmax has sharpness ", model.sharpness);
-  if (model.state && model.state->kept) {
-    Dataset{model.state->kept->source(), model.state->labels, model.classes, model.state->weights,
-            model.state->groups}
-        .validate();
-  }
+  if (model.state && model.state->kept) model.state->kept_data(model.classes).validate();
   const Sequential all{model.layers, model.head};
   const Shape output = all.output_shape(model.input);
   if (output != Shape{std::ssize(model.classes)})
@@ -43,7 +39,8 @@ TrainedModel restore(const files::Container& container, const Registry& registry
           .lambda = json.at("lambda"),
           .sharpness = json.at("sharpness"),
           .top_scores = files::read_list<double>("top_scores", container),
-          .state = json.contains("state") ? std::optional{files::read_state(container, registry)} : std::nullopt};
+          .state = json.contains("state") ? std::optional{files::read_state(container, registry)} : std::nullopt,
+          .task = parse_name<Task>(json.value("task", "classification"), "task")};
 }
 
 TrainedModel read_model(std::istream& stream, std::uint64_t size, const Registry& registry) {
@@ -60,6 +57,7 @@ files::Container without_state(const TrainedModel& model) {
   files::Container container{.version = TrainedModel::format_version};
   container.description = {
       {"architecture", model.architecture},
+      {"task", name_of(model.task)},
       {"input", std::vector(model.input.axes().begin(), model.input.axes().end())},
       {"classes", model.classes},
       {"lambda", model.lambda},

@@ -1,12 +1,14 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <deque>
 #include <iomanip>
 #include <vector>
 
 #include <zlib.h>
 
 #include <celm/core/eigen.hpp>
+#include <celm/core/quantised.hpp>
 
 #include "files/file_error.hpp"
 #include "files/safetensors.hpp"
@@ -101,13 +103,37 @@ class Reader {
 };
 
 template <class T>
-constexpr const char* dtype = std::array{"U8", "U16", "F32", "F64"}[std::bit_width(sizeof(T)) - 1];
+constexpr const char* dtype =
+    std::same_as<T, std::int8_t> ? "I8" : std::array{"U8", "U16", "F32", "F64"}[std::bit_width(sizeof(T)) - 1];
+
+/// A quantised matrix as a file holds it: its levels under its own name, and then each row's step.
+struct Levels {
+  static constexpr const char* steps_suffix = ".steps";
+
+  Tensor<std::int8_t> levels;
+  Tensor<float> steps;
+
+  static bool suit(const Weights& weights) {
+    return !weights.is_double() && weights.shape().item_size() >= 16 && is_quantised(weights.as<float>());
+  }
+
+  static Levels of(const Tensor<float>& matrix) {
+    Levels result{Tensor<std::int8_t>{matrix.shape()}, Tensor<float>{Shape{matrix.rows()}}};
+    for (Index i = 0; i < matrix.rows(); ++i) {
+      const float step = result.steps[i] = step_of(matrix.view().row(i));
+      std::ranges::transform(matrix.view().row(i), result.levels.view().row(i).begin(),
+                             [step](float value) { return static_cast<std::int8_t>(level_of(value, step)); });
+    }
+    return result;
+  }
+};
 
 /// The header, padded to 8 bytes and with a blank checksum, and the tensors' bytes.
 struct Layout {
   std::string header;
   std::vector<std::string_view> tensors;
   std::size_t tensor_bytes = 0;
+  std::deque<Levels> quantised;
 
   explicit Layout(const Container& container) {
     Json json;
@@ -123,8 +149,14 @@ struct Layout {
                     {"data_offsets", {tensor_bytes, tensor_bytes + tensors.back().size()}}};
       tensor_bytes += tensors.back().size();
     };
-    for (const auto& [name, weights] : container.tensors)
-      weights.is_double() ? add(name, weights.as<double>()) : add(name, weights.as<float>());
+    for (const auto& [name, weights] : container.tensors) {
+      if (Levels::suit(weights)) {
+        add(name, quantised.emplace_back(Levels::of(weights.as<float>())).levels);
+        add(name + Levels::steps_suffix, quantised.back().steps);
+      } else {
+        weights.is_double() ? add(name, weights.as<double>()) : add(name, weights.as<float>());
+      }
+    }
     if (container.samples)
       std::visit([&](const auto& values) { add(samples_name, values); }, container.samples->values());
     header = json.dump();
@@ -156,7 +188,7 @@ void write_container(const std::filesystem::path& path, const Container& contain
   Checksum checksum;
   for (const std::string_view piece : pieces) checksum.add(piece);
   checksum.text().copy(&layout.header[opening.size()], blank_checksum.size());
-  write_atomically(path, pieces);
+  write_atomically(path, [&](const Append& append) { std::ranges::for_each(pieces, append); });
 }
 
 Container read_container(std::istream& stream, std::uint64_t size, int newest) {
@@ -169,18 +201,26 @@ Container read_container(std::istream& stream, std::uint64_t size, int newest) {
                 ": use a newer celm");
   }
   NamedWeights tensors;
+  std::map<std::string, Tensor<float>> levels;
   std::optional<PackedSamples> samples;
   for (const auto& [name, entry] : header.items()) {  // they lie in the header's order
     if (name == "__metadata__") continue;
     const Shape shape{entry.at("shape").get<std::vector<Index>>()};
     if (name == samples_name) {
       samples = read_samples(reader, entry.at("dtype"), shape);
+    } else if (entry.at("dtype") == dtype<std::int8_t>) {
+      levels[name] = reader.tensor<std::int8_t>(shape).cast<float>();
     } else {
       tensors[name] = entry.at("dtype") == dtype<double> ? Weights{reader.tensor<double>(shape)}
                                                          : Weights{reader.tensor<float>(shape)};
     }
   }
   reader.finish();
+  for (auto& [name, matrix] : levels) {
+    const Weights& steps = tensors[name + Levels::steps_suffix];
+    map(matrix).colwise() *= map(steps.expect({matrix.rows()}).as<float>().values()).transpose();
+    tensors[name] = std::move(matrix);
+  }
   return {version, parse_json(metadata.at("model").get<std::string>()), std::move(tensors), std::move(samples)};
 }
 

@@ -12,12 +12,15 @@ void add_state(const TrainingState& state, Container& container) {
           {"precision", name_of(options.precision)},
           {"seed", options.seed},
           {"max_bytes", options.max_bytes},
+          {"tuning", record_to_json(to_record(options.tuning))},
+          {"quantises", options.quantises},
           {"samples", state.samples},
           {"learned_from", state.learned_from},
           {"summed_in", name_of(state.precision)}};
   if (state.equations)
     json["equations"] = record_to_json(to_record(*state.equations), &container.tensors, "state.");
   container.samples = state.kept;
+  if (!state.targets.empty()) container.tensors["state.targets"] = state.targets;
   add_list("state.labels", state.labels, container);
   add_list("state.weights", state.weights, container);
   add_list("state.groups", state.groups, container);
@@ -32,7 +35,8 @@ TrainingState read_state(const Container& container, const Registry& registry) {
                                   .precision = parse_name<Precision>(text("precision"), "precision"),
                                   .seed = json.at("seed"),
                                   .max_bytes = json.at("max_bytes"),
-                                  .keeps_state = true},
+                                  .keeps_state = true,
+                                  .quantises = json.value("quantises", false)},
                       .samples = json.at("samples"),
                       .learned_from = json.at("learned_from"),
                       .precision = parse_name<Precision>(text("summed_in"), "precision"),
@@ -41,6 +45,9 @@ TrainingState read_state(const Container& container, const Registry& registry) {
                       .weights = read_list<double>("state.weights", container),
                       .groups = read_list<Index>("state.groups", container)};
   if (!json.at("lambda").is_null()) state.options.lambda = json.at("lambda").get<double>();
+  if (json.contains("tuning"))
+    state.options.tuning = from_record<Tuning>(record_from_json(json.at("tuning")), registry);
+  if (container.tensors.contains("state.targets")) state.targets = container.tensors.at("state.targets");
   if (json.contains("equations"))
     state.equations =
         from_record<NormalEquations>(record_from_json(json.at("equations"), container.tensors), registry);

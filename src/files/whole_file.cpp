@@ -67,9 +67,9 @@ std::string read_whole(const fs::path& path, Index limit) {
   return bytes;
 }
 
-void write_atomically(const fs::path& path, std::span<const std::string_view> pieces) {
+void write_atomically(const fs::path& path, const std::function<void(const Append&)>& produce) {
   Replacement file{path};
-  for (const std::string_view piece : pieces) file.write(piece);
+  produce([&](std::string_view bytes) { file.write(bytes); });
   file.commit();
 }
 

@@ -88,6 +88,10 @@ Array read_numbers(ByteStream& file, const NpyHeader& header) {
   throw Error("its values are of type ", type, ", not real numbers");
 }
 
+Tensor<double> as_doubles(const Array& array) {
+  return std::visit([](const auto& values) { return values.template cast<double>(); }, array);
+}
+
 /// Strings are padded with zeros: bytes, or UTF-32.
 template <class Letter>
 std::vector<std::string> read_strings(ByteStream& file, const NpyHeader& header) {
@@ -108,12 +112,13 @@ std::vector<std::string> read_strings(ByteStream& file, const NpyHeader& header)
 
 Array read_npy_numbers(ByteStream& file) { return read_numbers(file, read_npy_header(file)); }
 
+Tensor<double> read_npy_doubles(ByteStream& file) { return as_doubles(read_npy_numbers(file)); }
+
 std::vector<std::string> read_npy_labels(ByteStream& file) {
   const NpyHeader header = read_npy_header(file);
   if (header.kind == 'U') return read_strings<char32_t>(file, header);
   if (header.kind == 'S') return read_strings<char>(file, header);
-  const auto numbers =
-      std::visit([](const auto& values) { return values.template cast<double>(); }, read_numbers(file, header));
+  const Tensor<double> numbers = as_doubles(read_numbers(file, header));
   std::vector<std::string> names;
   for (Index i = 0; i < numbers.rows(); ++i) {
     const auto row = numbers.view().row(i);

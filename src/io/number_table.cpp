@@ -20,42 +20,54 @@ bool precedes_data(const RowReader& row, Index columns) {
          ColumnNames{row}.label();
 }
 
-/// Which column is the label, and which are the values. A header may name an index, which is neither.
+/// Which columns are the label or the targets, and which are the values. A header may name an index, which is
+/// neither.
 struct TableColumns {
   Index count;
-  Index label = 0;
+  ColumnNames::Targets answers{};
   std::vector<Index> values{};
 
-  TableColumns(const ColumnNames& names, Index columns) : count(columns) {
-    const std::optional<Index> named = names.label();
-    const Index first = names.find({"", "id", "index", "unnamed0"}) == 0 && named ? 1 : 0;
-    label = named.value_or(0);
-    for (Index column = first; column < count; ++column) {
-      if (column != label) values.push_back(column);
+  TableColumns(const ColumnNames& names, Index columns, const ReadOptions& options) : count(columns) {
+    const std::optional<Index> named = options.targets && !names.label() ? names.find({"y"}) : names.label();
+    const bool may_have_index = named || options.targets || !options.needs_labels;
+    Index first = may_have_index && names.find({"", "id", "index", "unnamed0"}) == 0 ? 1 : 0;
+    const bool is_all_values = !named && options.shape && options.shape->size() == count - first;
+    if (options.targets && (options.needs_labels || !is_all_values)) {
+      answers = names.targets(*options.targets, names.empty() ? 0 : named, count);
+    } else if (!named && (is_all_values || names.find({"pixel0", "pixel1"}) == 0)) {
+      if (options.needs_labels) throw Unlabelled("it has no column of labels");
+    } else {
+      answers.columns = {named.value_or(0)};
+    }
+    for (; first < count; ++first) {
+      if (std::ranges::count(answers.columns, first) == 0) values.push_back(first);
     }
   }
 
-  std::string read(const RowReader& row, std::span<double> out) const {
+  void require_all_cells(const RowReader& row) const {
     if (std::ssize(row.cells()) != count)
       throw row.fault("it has ", row.cells().size(), " cells where others have ", count);
-    for (std::size_t k = 0; k < values.size(); ++k) {
-      const std::optional<double> value = row.number(values[k]);
-      if (!value || !std::isfinite(*value))
-        throw row.fault("cell ", values[k] + 1, " is '", row.cell(values[k]), "', not a plain, finite number");
-      out[k] = *value;
-    }
-    const std::optional<double> number = row.number(label);
-    if (row.cell(label).empty() || (number && *number != std::round(*number))) {
-      throw row.fault("the label is '", row.cell(label),
-                      "', not a name or a whole number. It must come first, or under the header 'label'");
-    }
-    return number ? whole_label(*number) : row.cells()[label];
   }
 };
 
+void read_numbers_at(const RowReader& row, const std::vector<Index>& columns, std::span<double> out) {
+  std::ranges::transform(columns, out.begin(), [&](Index column) { return finite_number(row, column); });
+}
+
+std::string read_label(const RowReader& row, Index column) {
+  const std::optional<double> number = row.number(column);
+  if (row.cell(column).empty() || (number && *number != std::round(*number))) {
+    throw row.fault("the label is '", row.cell(column),
+                    "', not a name or a whole number. It must come first, or under the header 'label'. To predict "
+                    "numbers, add --task regression");
+  }
+  return number ? whole_label(*number) : row.cells()[column];
+}
+
 /// Beside decimal commas, "1.234" may be a thousand and more.
 void require_one_decimal_mark(const RowReader& row, const TableColumns& columns, std::string& marks) {
-  for (const Index column : columns.values) {
+  for (Index column = 0; column < columns.count; ++column) {
+    if (!row.number(column)) continue;
     for (const char mark : {'.', ','}) {
       if (row.cell(column).find(mark) != std::string_view::npos && marks.find(mark) == std::string::npos)
         marks += mark;
@@ -72,31 +84,39 @@ Dataset parse_table(const DelimitedText& text, const fs::path& path, const ReadO
   RowReader row = text.rows();
   ColumnNames names;
   for (int passed = 0;; ++passed) {
-    if (text.columns() < 2 || passed == 20 || !row.next())
+    if (text.columns() < (options.needs_labels ? 2 : 1) || passed == 20 || !row.next())
       throw Error("it is neither a list of pictures and labels nor a table of numbers with the label first");
     if (!precedes_data(row, text.columns())) break;
     if (std::ssize(row.cells()) == text.columns()) names = ColumnNames{row};
   }
-  const bool fills_shape = options.shape && options.shape->size() == text.columns();
-  if (!names.label() && (fills_shape || names.find({"pixel0", "pixel1"}) == 0))
-    throw Unlabelled(path.string(), ": it has no column of labels");
-
-  const TableColumns columns{names, text.columns()};
+  const TableColumns columns{names, text.columns(), options};
   const Index width = std::ssize(columns.values);
   Context{}.spare_memory(8 * static_cast<double>(text.most_rows() * width), "reading it");
   auto values =
       Tensor<double>::uninitialized({text.most_rows(), width});  // rows that stay unused are never touched
+  const bool reads_targets = options.needs_labels && options.targets;
+  auto targets =
+      Tensor<double>::uninitialized({text.most_rows(), reads_targets ? std::ssize(columns.answers.columns) : 0});
   std::vector<std::string> labels;
   const auto lines = std::make_shared<std::vector<Index>>();
   std::string marks;
   do {
+    columns.require_all_cells(row);
     if (row.delimiter() == ';') require_one_decimal_mark(row, columns, marks);
-    labels.push_back(columns.read(row, values.view().row(std::ssize(labels))));
+    read_numbers_at(row, columns.values, values.view().row(std::ssize(*lines)));
+    if (reads_targets) {
+      read_numbers_at(row, columns.answers.columns, targets.view().row(std::ssize(*lines)));
+    } else if (options.needs_labels) {
+      labels.push_back(read_label(row, columns.answers.columns.front()));
+    }
     lines->push_back(row.line());
   } while (row.next());
 
-  const Source scaled = samples_from(std::move(values).first_rows(std::ssize(labels)), options);
-  Dataset data = Dataset::named(PackedSamples::of(scaled, {}).source(), labels);
+  const Index count = std::ssize(*lines);
+  Dataset data{PackedSamples::of(samples_from(std::move(values).first_rows(count), options), {}).source()};
+  if (reads_targets)
+    data = Dataset::with_targets(data.samples, std::move(targets).first_rows(count), columns.answers.names);
+  if (!labels.empty()) data = Dataset::named(data.samples, labels);
   data.origin = [lines, name = path.string()](Index i) { return concat(name, ", line ", (*lines)[i]); };
   return data;
 }

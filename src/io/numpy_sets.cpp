@@ -7,6 +7,7 @@
 #include <zip.h>
 
 #include "files/file_error.hpp"
+#include "io/layout.hpp"
 #include "io/npy.hpp"
 #include "io/parts.hpp"
 
@@ -118,27 +119,26 @@ struct ArraySet {
   Dataset operator()(const ReadOptions& options) const {
     const StoredArray& images = *find(Role::samples);
     const StoredArray* const labels = find(Role::labels);
-    if (labels == nullptr) throw Unlabelled(images.name(), ": no array of labels (y or labels) goes with it");
-    const std::vector<std::string> names = labels->read(read_npy_labels);
+    if (labels == nullptr && options.needs_labels)
+      throw Unlabelled(images.name(), ": no array of labels (y or labels) goes with it");
     const Source samples =
         images.read([&](ByteStream& bytes) { return samples_from(read_npy_numbers(bytes), options); });
-    Dataset data = files::naming(labels->name(), [&] { return Dataset::named(samples, names); });
+    if (!options.needs_labels) return {samples};
+    Dataset data = labels->read([&](ByteStream& bytes) {
+      if (!options.targets) return Dataset::named(samples, read_npy_labels(bytes));
+      Tensor<double> targets = read_npy_doubles(bytes);
+      require_finite(targets);
+      return Dataset::with_targets(samples, std::move(targets), *options.targets);
+    });
     if (const StoredArray* groups = find(Role::groups)) {
       data.groups = groups->read([&](ByteStream& bytes) { return number_alike(read_npy_labels(bytes)); });
     }
     if (const StoredArray* weights = find(Role::weights)) {
-      std::visit([&](const auto& all) { data.weights.assign(all.values().begin(), all.values().end()); },
-                 weights->read(read_npy_numbers));
+      const Tensor<double> all = weights->read(read_npy_doubles);
+      data.weights.assign(all.values().begin(), all.values().end());
     }
     files::naming(images.name(), [&] { data.validate(); });
     return data;
-  }
-
-  static std::vector<Index> number_alike(const std::vector<std::string>& names) {
-    std::map<std::string_view, Index> numbers;
-    std::vector<Index> result(names.size());
-    for (Index i = 0; i < std::ssize(names); ++i) result[i] = numbers.try_emplace(names[i], i).first->second;
-    return result;
   }
 };
 

@@ -35,7 +35,8 @@ std::optional<Index> column_of_path(const RowReader& row, const fs::path& folder
 class ListColumns {
  public:
   ListColumns(const ColumnNames& names, Index path, Index count)
-      : count_(count),
+      : names_(names),
+        count_(count),
         path_(path),
         label_(names.label()),
         weight_(names.find({"weight"})),
@@ -58,11 +59,22 @@ class ListColumns {
       crop_ = {2, 3, 4, 5};
     }
     if (!label_ && count == 2 && !weight_ && !group_ && !split_) label_ = 1 - path;
-    if (!label_ && count > 2)
-      throw Error("it has ", count, " columns, so it needs a header that calls one of them 'label'");
   }
 
-  bool has_labels() const { return label_.has_value(); }
+  void require_label() const {
+    if (!label_ && count_ > 2)
+      throw Error("it has ", count_, " columns, so it needs a header that calls one of them 'label'");
+    if (!label_) throw Unlabelled("it lists no labels");
+  }
+
+  ColumnNames::Targets targets(const std::vector<std::string>& asked) const {
+    return names_.targets(asked, label_, count_);
+  }
+
+  std::string label(const RowReader& row) const {
+    if (row.cell(*label_).empty()) throw row.fault("it needs both a path and a label");
+    return with_plain_spaces(row.cells()[*label_]);
+  }
 
   Part part(const RowReader& row) const {
     const Part named = split_ ? part_named(row.cell(*split_)) : &Parts::train;
@@ -70,12 +82,13 @@ class ListColumns {
     return named;
   }
 
+  /// Without its label.
   PictureFile file(const RowReader& row, const fs::path& folder) const {
     if (std::ssize(row.cells()) > count_)
       throw row.fault("it has ", row.cells().size(), " cells where others have ", count_,
                       "; put quotes around text that holds a '", row.delimiter(), "'");
-    if (row.cell(path_).empty() || row.cell(*label_).empty()) throw row.fault("it needs both a path and a label");
-    PictureFile file{resolve(folder, row.cells()[path_]), with_plain_spaces(row.cells()[*label_])};
+    if (row.cell(path_).empty()) throw row.fault("it needs both a path and a label");
+    PictureFile file{resolve(folder, row.cells()[path_])};
     if (group_) file.group = row.cell(*group_);
     if (weight_) file.weight = row.cell(*weight_).empty() ? 1 : number(row, *weight_, "weight", 0);
     if (crop_ && std::ranges::any_of(*crop_, [&](Index column) { return !row.cell(column).empty(); })) {
@@ -93,6 +106,7 @@ class ListColumns {
     return *value;
   }
 
+  ColumnNames names_;
   Index count_;
   Index path_;
   std::optional<Index> label_;
@@ -103,9 +117,30 @@ class ListColumns {
   bool has_corners_ = false;
 };
 
+/// The pictures of one part, among the rows from this one on.
+Dataset read_listed(RowReader row, const ListColumns& columns, Part part, const fs::path& list,
+                    ReadOptions options) {
+  std::vector<PictureFile> listed;
+  naming_text(list, [&] {
+    const bool reads_labels = options.needs_labels && !options.targets;
+    if (reads_labels) columns.require_label();
+    const auto targets =
+        options.needs_labels && options.targets ? columns.targets(*options.targets) : ColumnNames::Targets{};
+    options.targets = targets.names;
+    do {
+      if (columns.part(row) != part) continue;
+      PictureFile& file = listed.emplace_back(columns.file(row, list.parent_path()));
+      if (reads_labels) file.label = columns.label(row);
+      for (const Index column : targets.columns) file.targets.push_back(finite_number(row, column));
+    } while (row.next());
+  });
+  return read_picture_set(listed, options);
+}
+
 }  // namespace
 
-std::optional<Parts> parse_picture_list(const DelimitedText& text, const fs::path& list) {
+std::optional<Parts> parse_picture_list(const std::shared_ptr<const DelimitedText>& file, const fs::path& list) {
+  const DelimitedText& text = *file;
   const fs::path folder = list.parent_path();
   RowReader row = text.rows();
   ColumnNames names;  // of the last row before the pictures that is as wide as theirs
@@ -121,25 +156,14 @@ std::optional<Parts> parse_picture_list(const DelimitedText& text, const fs::pat
   }
   const ListColumns columns{names, *path, count};
   Parts parts{.are_pictures = true};
-  if (!columns.has_labels()) {
-    parts.train = [list](const ReadOptions& /*options*/) -> Dataset {
-      throw Unlabelled(list.string(), ": it lists no labels");
-    };
-    return parts;
-  }
-
-  constexpr std::array all_parts{&Parts::train, &Parts::test, &Parts::validation};
-  std::array<std::vector<PictureFile>, all_parts.size()> files;
+  const RowReader start = row;
   do {
-    files.at(std::ranges::find(all_parts, columns.part(row)) - all_parts.begin())
-        .push_back(columns.file(row, folder));
-  } while (row.next());
-  for (std::size_t k = 0; k < files.size(); ++k) {
-    if (!files.at(k).empty())
-      parts.*all_parts.at(k) = [some = files.at(k)](const ReadOptions& options) {
-        return read_picture_set(some, options);
+    const Part part = columns.part(row);
+    if (!(parts.*part))
+      parts.*part = [file, start, columns, part, list](const ReadOptions& options) {
+        return read_listed(start, columns, part, list, options);
       };
-  }
+  } while (row.next());
   return parts;
 }
 

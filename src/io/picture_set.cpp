@@ -85,28 +85,25 @@ Source as_source(const std::shared_ptr<const SampleStore>& store, Index count, c
           }};
 }
 
-Dataset describe(const Source& samples, const std::vector<const PictureFile*>& kept) {
+Dataset describe(const Source& samples, const std::vector<const PictureFile*>& kept, const ReadOptions& options) {
   std::vector<std::string> labels;
+  Tensor<double> targets(samples.size(), std::ssize(kept.front()->targets));
+  std::vector<double> weights;
+  std::vector<std::pair<bool, std::string_view>> groups;  // crops of one picture belong together
   const auto paths = std::make_shared<std::vector<std::string>>();
   for (const PictureFile* file : kept) {
+    std::ranges::copy(file->targets, targets.view().row(std::ssize(labels)).begin());
     labels.push_back(file->label);
     paths->push_back(file->path);
+    if (file->weight) weights.push_back(*file->weight);
+    groups.emplace_back(file->group.empty(), file->group.empty() ? file->path : file->group);
   }
-  Dataset data = Dataset::named(samples, labels);
+  Dataset data = targets.size() > 0 ? Dataset::with_targets(samples, std::move(targets), *options.targets)
+                                    : Dataset::named(samples, labels);
   data.origin = [paths](Index i) { return (*paths)[i]; };
-
-  // Crops of one picture belong together.
-  std::map<std::pair<bool, std::string_view>, Index> firsts;
-  for (Index i = 0; i < data.size(); ++i) {
-    const PictureFile& file = *kept[i];
-    if (file.weight) data.weights.push_back(*file.weight);
-    data.groups.push_back(firsts
-                              .try_emplace({file.group.empty(), file.group.empty() ? std::string_view{(*paths)[i]}
-                                                                                   : std::string_view{file.group}},
-                                           i)
-                              .first->second);
-  }
-  if (std::ssize(firsts) == data.size()) data.groups.clear();
+  data.weights = std::move(weights);
+  data.groups = number_alike(groups);
+  if (data.groups == first_indices(data.size())) data.groups.clear();
   return data;
 }
 
@@ -142,7 +139,7 @@ Dataset read_picture_set(const std::vector<PictureFile>& files, const ReadOption
   }
   if (kept.empty()) throw Error("none of the ", files.size(), " pictures could be read");
   if (size.rank() == 2 && !has_colour) shape = {size.height(), size.width(), 1};
-  return describe(as_source(store, std::ssize(kept), shape), kept);
+  return describe(as_source(store, std::ssize(kept), shape), kept, options);
 }
 
 }  // namespace celm::io

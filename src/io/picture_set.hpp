@@ -12,10 +12,11 @@ namespace celm::io {
 
 struct PictureFile {
   std::string path;  ///< a `filesystem::path` takes several times the memory
-  std::string label;
+  std::string label{};
   std::optional<Box> crop{};
   std::optional<double> weight{};
-  std::string group{};  ///< empty for a picture that stands alone
+  std::string group{};            ///< empty for a picture that stands alone
+  std::vector<double> targets{};  ///< in place of the label; `ReadOptions::targets` names them
 };
 
 /// Decodes each picture once, on celm's threads, and keeps it at the samples' shape.

@@ -81,7 +81,7 @@ std::string encode_png(const Tensor<float>& image) {
 
 void write_png(const std::filesystem::path& path, const Tensor<float>& image) {
   const std::string png = encode_png(image);
-  files::naming(path, [&] { files::write_atomically(path, std::array<std::string_view, 1>{png}); });
+  files::naming(path, [&] { files::write_atomically(path, [&](const files::Append& append) { append(png); }); });
 }
 
 }  // namespace celm

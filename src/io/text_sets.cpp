@@ -9,23 +9,16 @@
 namespace celm::io {
 namespace {
 
-/// As `files::naming`, but `Unlabelled` stays what it is.
-Dataset read_table(const DelimitedText& text, const fs::path& path, const ReadOptions& options) try {
-  return parse_table(text, path, options);
-} catch (const Unlabelled&) {
-  throw;
-} catch (const Error& error) {
-  throw Error(path.string(), ": ", error.what());
-}
-
 /// Only a list can name parts within itself.
 Parts parts_of_file(const fs::path& path) {
   return files::naming(path, [&] {
     if (has_picture_suffix(path))
       throw Error("it is one picture: name a folder that has a subfolder for each class");
     const auto text = std::make_shared<const DelimitedText>(path);
-    if (auto parts = parse_picture_list(*text, path)) return *parts;
-    return Parts{.train = [text, path](const ReadOptions& options) { return read_table(*text, path, options); }};
+    if (auto parts = parse_picture_list(text, path)) return *parts;
+    return Parts{.train = [text, path](const ReadOptions& options) {
+      return naming_text(path, [&] { return parse_table(*text, path, options); });
+    }};
   });
 }
 
@@ -40,6 +33,36 @@ bool may_hold_data(fs::path path) {
 }
 
 }  // namespace
+
+ColumnNames::Targets ColumnNames::targets(std::vector<std::string> asked, std::optional<Index> usual,
+                                          Index count) const {
+  if (asked.empty()) asked = {usual && !empty() ? cells_[*usual] : "target"};
+  Targets result;
+  for (const std::string& name : asked) {
+    const auto exact = std::ranges::find(cells_, name);
+    const std::string plain = join(words_of(name), "");
+    std::optional<Index> column = exact != cells_.end() ? std::optional{exact - cells_.begin()} : std::nullopt;
+    if (!column && !plain.empty()) column = find({plain});
+    const bool is_named = column.has_value();
+    for (Index k = 0; k < count && !column; ++k)
+      column = name == std::to_string(k + 1) ? std::optional{k} : std::nullopt;
+    if (!column && name == "target") column = usual;
+    if (!column)
+      throw Error("it has no column '", name, "'", suggestion(name, cells_),
+                  ": name or number the targets' columns with --target");
+    if (std::ranges::count(result.columns, *column) > 0) throw Error("the target '", name, "' is given twice");
+    result.columns.push_back(*column);
+    result.names.push_back(is_named || empty() || name == "target" ? name : cells_[*column]);
+  }
+  return result;
+}
+
+double finite_number(const RowReader& row, Index column) {
+  const std::optional<double> value = row.number(column);
+  if (!value || !std::isfinite(*value))
+    throw row.fault("cell ", column + 1, " is '", row.cell(column), "', not a plain, finite number");
+  return *value;
+}
 
 std::optional<Parts> find_text_files(const fs::path& path) {
   if (!fs::is_directory(path)) return parts_of_file(path);

@@ -14,7 +14,7 @@ namespace celm::io {
 class ColumnNames {
  public:
   ColumnNames() = default;
-  explicit ColumnNames(const RowReader& header) {
+  explicit ColumnNames(const RowReader& header) : cells_(header.cells()) {
     for (const std::string& cell : header.cells()) names_.push_back(join(words_of(cell), ""));
   }
 
@@ -31,12 +31,34 @@ class ColumnNames {
   }
   bool empty() const { return names_.empty(); }
 
+  /// The columns of `ReadOptions::targets` among `count`, and what to call them. "target" stands for the usual
+  /// column.
+  struct Targets {
+    std::vector<Index> columns;
+    std::vector<std::string> names;
+  };
+  Targets targets(std::vector<std::string> asked, std::optional<Index> usual, Index count) const;
+
  private:
+  std::vector<std::string> cells_;
   std::vector<std::string> names_;
 };
 
+/// As `files::naming`, but `Unlabelled` stays what it is.
+template <class Work>
+auto naming_text(const fs::path& path, const Work& work) try {
+  return work();
+} catch (const Unlabelled& error) {
+  throw Unlabelled(path.string(), ": ", error.what());
+} catch (const Error& error) {
+  throw Error(path.string(), ": ", error.what());
+}
+
+/// Throws unless the cell holds one.
+double finite_number(const RowReader& row, Index column);
+
 /// Empty unless the text lists pictures. Relative paths start at the list's folder.
-std::optional<Parts> parse_picture_list(const DelimitedText& text, const fs::path& list);
+std::optional<Parts> parse_picture_list(const std::shared_ptr<const DelimitedText>& file, const fs::path& list);
 
 /// A row for each sample, with the label first unless a header says otherwise.
 Dataset parse_table(const DelimitedText& text, const fs::path& path, const ReadOptions& options);

@@ -53,6 +53,12 @@ void syrk(FactorOf<T> a, MatrixView<T> c, Store store) {
                                     leading(c));
 }
 
+/// C = AB, where A is given by its lower triangle.
+inline void symm(ConstView<double> a, ConstView<double> b, MatrixView<double> c) {
+  cblas_dsymm(CblasRowMajor, CblasLeft, CblasLower, narrow(c.rows), narrow(c.cols), 1, a.data, leading(a), b.data,
+              leading(b), 0, c.data, leading(c));
+}
+
 /// B = L^-1 B or B L^-1, by `side`, where L is a lower triangle or its transpose.
 template <Scalar T>
 void trsm(CBLAS_SIDE side, FactorOf<T> lower, MatrixView<T> b) {

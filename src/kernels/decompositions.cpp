@@ -22,6 +22,10 @@ void dgesdd_(const char* job, Size m, Size n, double* a, Size lda, double* s, do
              Size ldvt, double* work, Size lwork, blasint* iwork, blasint& info, std::size_t);
 void dtpqrt_(Size m, Size n, Size l, Size nb, double* a, Size lda, double* b, Size ldb, double* t, Size ldt,
              double* work, blasint& info);
+void dgels_(const char* transposed, Size m, Size n, Size nrhs, double* a, Size lda, double* b, Size ldb,
+            double* work, Size lwork, blasint& info, std::size_t);
+void dgelsy_(Size m, Size n, Size nrhs, double* a, Size lda, double* b, Size ldb, blasint* pivots,
+             const double& rcond, blasint& rank, double* work, Size lwork, blasint& info);
 void dgelsd_(Size m, Size n, Size nrhs, double* a, Size lda, double* b, Size ldb, double* s, const double& rcond,
              blasint& rank, double* work, Size lwork, blasint* iwork, blasint& info);
 }
@@ -124,7 +128,8 @@ void extend_triangle(MatrixView<double> lower, MatrixView<double> samples) {
           leading(samples), reflectors.data(), block, work.data(), info);
 }
 
-LeastSquares solve_minimum_norm(MatrixView<double> a_transposed, ConstView<double> b, double tolerance) {
+LeastSquares solve_minimum_norm(MatrixView<double> a_transposed, ConstView<double> b, Rank method,
+                                double tolerance) {
   const blasint equations = narrow(a_transposed.cols);
   const blasint unknowns = narrow(a_transposed.rows);
   Tensor<double> sides(b.cols, std::max(equations, unknowns));
@@ -132,13 +137,31 @@ LeastSquares solve_minimum_norm(MatrixView<double> a_transposed, ConstView<doubl
 
   const BlasThreads threads{threads_for(equations, unknowns)};
   std::vector<double> singular_values(std::min(equations, unknowns));
-  std::vector<blasint> integers(singular_values.size() * (11 + 3 * 32));  // 11 + 3 for each level of recursion
-  blasint rank = 0;
-  with_workspace("the SVD", [&](double* work, blasint size, blasint& info) {
-    dgelsd_(equations, unknowns, narrow(b.cols), a_transposed.data, leading(a_transposed), sides.data(),
-            leading(sides.view()), singular_values.data(), tolerance, rank, work, size, integers.data(), info);
+  // The pivots, or for each singular value 11 and 3 for each level of recursion.
+  std::vector<blasint> integers(unknowns + singular_values.size() * (11 + 3 * 32));
+  blasint rank = std::min(equations, unknowns);
+  double* const a = a_transposed.data;
+  const blasint lda = leading(a_transposed);
+  const blasint ldb = leading(sides.view());
+  const blasint count = narrow(b.cols);
+  with_workspace("least squares", [&](double* work, blasint size, blasint& info) {
+    if (method == Rank::is_full) {
+      dgels_("N", equations, unknowns, count, a, lda, sides.data(), ldb, work, size, info, 1);
+    } else if (method == Rank::by_pivoted_qr) {
+      dgelsy_(equations, unknowns, count, a, lda, sides.data(), ldb, integers.data(), tolerance, rank, work, size,
+              info);
+    } else {
+      dgelsd_(equations, unknowns, count, a, lda, sides.data(), ldb, singular_values.data(), tolerance, rank, work,
+              size, integers.data(), info);
+    }
   });
   return {transpose(sides.view().col_range(0, unknowns)), rank};
+}
+
+Tensor<double> back_substitute(ConstView<double> lower, Tensor<double> b) {
+  const BlasThreads threads{threads_for(lower.rows, lower.cols)};
+  blas::trsm<double>(CblasLeft, transposed(lower), b.view());
+  return b;
 }
 
 }  // namespace celm::backend

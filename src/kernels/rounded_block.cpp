@@ -1,3 +1,4 @@
+#include <celm/backend/isa.hpp>
 #include <celm/backend/rounded_block.hpp>
 #include <celm/core/parallel.hpp>
 
@@ -61,6 +62,12 @@ void RoundedBlock::add_gram_to(SymmetricMatrix<float>& matrix) const {
   parallel_ranges(count_, tile_size,
                   [&](Index first, Index count) { get_rows(first, restored.view().row_range(first, count)); });
   add_gram(matrix, restored);
+}
+
+double RoundedBlock::speedup() {
+  if (active_isa() == Isa::amx) return 12;
+  if (active_isa() == Isa::avx_vnni || active_isa() == Isa::avx512_vnni) return 3;
+  return active_isa() == Isa::avx2 ? 1.45 : 1;
 }
 
 bool RoundedBlock::is_accelerated() { return integer::active_kernels() != nullptr; }

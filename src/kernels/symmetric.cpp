@@ -10,6 +10,11 @@
 namespace celm::backend {
 namespace {
 
+template <class T>
+MatrixView<T> tile_row(MatrixView<T> matrix, Index i) {
+  return matrix.row_range(i * tile_size, tile_size);
+}
+
 /// Runs task(i, j) on celm's threads for every tile from tile row and column `first` on.
 template <Scalar T, class Task>
 void for_each_tile(const SymmetricMatrix<T>& matrix, Index first, const Task& task) {
@@ -72,28 +77,50 @@ bool factorise(SymmetricMatrix<T>& matrix, const std::function<void(Index, Index
 }
 
 template <Scalar T>
-void solve_factorised(const SymmetricMatrix<T>& factor, MatrixView<T> b) {
+void solve_lower(const SymmetricMatrix<T>& factor, MatrixView<T> b) {
   const BlasThreads serial{1};
   const Index tiles = factor.tile_rows();
-  const auto part = [&](Index i) { return b.row_range(i * tile_size, tile_size); };
   for (Index k = 0; k < tiles; ++k) {
-    blas::trsm<T>(CblasLeft, factor.tile(k, k), part(k));
+    blas::trsm<T>(CblasLeft, factor.tile(k, k), tile_row(b, k));
     parallel_for(tiles - k - 1, [&](Index i) {
-      blas::gemm<T>(factor.tile(k + 1 + i, k), part(k), part(k + 1 + i), Store::subtract);
+      blas::gemm<T>(factor.tile(k + 1 + i, k), tile_row(b, k), tile_row(b, k + 1 + i), Store::subtract);
     });
   }
-  for (Index k = tiles - 1; k >= 0; --k) {
-    blas::trsm<T>(CblasLeft, transposed(factor.tile(k, k)), part(k));
-    parallel_for(k,
-                 [&](Index j) { blas::gemm<T>(transposed(factor.tile(k, j)), part(k), part(j), Store::subtract); });
+}
+
+template <Scalar T>
+void solve_upper(const SymmetricMatrix<T>& factor, MatrixView<T> b) {
+  const BlasThreads serial{1};
+  for (Index k = factor.tile_rows() - 1; k >= 0; --k) {
+    blas::trsm<T>(CblasLeft, transposed(factor.tile(k, k)), tile_row(b, k));
+    parallel_for(k, [&](Index j) {
+      blas::gemm<T>(transposed(factor.tile(k, j)), tile_row(b, k), tile_row(b, j), Store::subtract);
+    });
   }
+}
+
+Tensor<double> symmetric_product(const SymmetricMatrix<double>& a, ConstView<double> b) {
+  const BlasThreads serial{1};
+  auto result = Tensor<double>::uninitialized({a.order(), b.cols});
+  parallel_for(a.tile_rows(), [&](Index i) {
+    const MatrixView<double> part = tile_row(result.view(), i);
+    blas::symm(a.tile(i, i), tile_row(b, i), part);
+    for (Index j = 0; j < a.tile_rows(); ++j) {
+      if (j != i)
+        blas::gemm<double>(j < i ? Factor<double>{a.tile(i, j)} : transposed(a.tile(j, i)), tile_row(b, j), part,
+                           Store::add);
+    }
+  });
+  return result;
 }
 
 template void update<float>(SymmetricMatrix<float>&, Factor<float>, Factor<float>, Store);
 template void update<double>(SymmetricMatrix<double>&, Factor<double>, Factor<double>, Store);
 template bool factorise(SymmetricMatrix<float>&, const std::function<void(Index, Index)>&);
 template bool factorise(SymmetricMatrix<double>&, const std::function<void(Index, Index)>&);
-template void solve_factorised(const SymmetricMatrix<float>&, MatrixView<float>);
-template void solve_factorised(const SymmetricMatrix<double>&, MatrixView<double>);
+template void solve_lower(const SymmetricMatrix<float>&, MatrixView<float>);
+template void solve_lower(const SymmetricMatrix<double>&, MatrixView<double>);
+template void solve_upper(const SymmetricMatrix<float>&, MatrixView<float>);
+template void solve_upper(const SymmetricMatrix<double>&, MatrixView<double>);
 
 }  // namespace celm::backend

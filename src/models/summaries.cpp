@@ -4,6 +4,7 @@
 
 #include <celm/eval/estimate.hpp>
 #include <celm/eval/metrics.hpp>
+#include <celm/eval/target_metrics.hpp>
 #include <celm/models/fit.hpp>
 
 namespace celm {
@@ -48,6 +49,24 @@ std::ostream& operator<<(std::ostream& out, const Evaluation& result) {
   return known <= 26 ? out << class_table(result) << confusion_table(result) : out;
 }
 
+std::ostream& operator<<(std::ostream& out, const RegressionErrors& errors) {
+  out << concat("errors on ", errors.samples, " samples\n       rmse        mae        r2\n");
+  for (const RegressionErrors::Output& one : errors.outputs) {
+    out << concat(std::setprecision(4), std::setw(11), one.rmse, std::setw(11), one.mae, std::setw(10),
+                  one.r2 ? concat(std::fixed, std::setprecision(4), *one.r2) : "-", "  ", one.name, '\n');
+  }
+  return out;
+}
+
+std::ostream& operator<<(std::ostream& out, const TagCounts& counts) {
+  out << concat("all tags right for ", format_percent(counts.exact_match), " of ", counts.samples, " samples\nF1 ",
+                format_percent(counts.micro_f1()), " over all, and ", format_percent(counts.macro_f1()),
+                " in the mean of the tags\n");
+  for (const TagCounts::Tag& tag : counts.tags)
+    out << concat(std::setw(8), format_percent(tag.f1(), 1), "  ", tag.name, '\n');
+  return out;
+}
+
 std::ostream& operator<<(std::ostream& out, const Estimate& estimate) {
   out << concat("expect ", format_percent(estimate.accuracy, 1), " on new data (95% interval ",
                 format_percent(estimate.low, 1), " to ", format_percent(estimate.high, 1), "), from ",
@@ -70,6 +89,11 @@ std::ostream& operator<<(std::ostream& out, const FitReport& report) {
   out << concat('\n', report.is_dual ? "dual " : "primal ", name_of(report.solver), " in ",
                 name_of(report.precision), " on ", report.threads, " threads, with ", name_of(report.isa), " and ",
                 report.blas, '\n');
+  out << concat("the solver took ", std::fixed, std::setprecision(2), report.solve_seconds, " s and ",
+                format_bytes(static_cast<double>(report.solve_bytes)));
+  if (report.iterations > 0) out << concat(", for ", report.iterations, " steps");
+  out << (report.residual ? concat(", and left a residual of ", std::setprecision(2), *report.residual) : "")
+      << '\n';
   for (const std::string& note : report.notes) out << "note: " << note << '\n';
   return report.estimate ? out << *report.estimate : out;
 }

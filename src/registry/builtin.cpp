@@ -18,7 +18,8 @@ const Registry& builtin_registry() {
     enrol_filter_banks(all);
     enrol_fixed_layers(all);
     enrol_learned_layers(all);
-    enrol<Architecture, Auto, Best, Fast, Elm, ElmLrf, MlElm, MlElmLrf>(all);
+    enrol_table_layers(all);
+    enrol<Architecture, Auto, Best, Fast, Elm, ElmLrf, KernelElm, MlElm, MlElmLrf>(all);
     return all;
   }();
   return registry;

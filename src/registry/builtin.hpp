@@ -12,5 +12,6 @@ void enrol(Registry& registry) {
 void enrol_filter_banks(Registry& registry);
 void enrol_fixed_layers(Registry& registry);
 void enrol_learned_layers(Registry& registry);
+void enrol_table_layers(Registry& registry);
 
 }  // namespace celm

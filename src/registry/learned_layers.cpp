@@ -4,7 +4,6 @@
 #include <celm/layers/convolution.hpp>
 #include <celm/layers/landmarks.hpp>
 #include <celm/layers/project.hpp>
-#include <celm/layers/random_dense.hpp>
 
 #include "registry/builtin.hpp"
 
@@ -14,10 +13,9 @@ template Layer::Layer(Autoencoder);
 template Layer::Layer(Convolution);
 template Layer::Layer(Landmarks);
 template Layer::Layer(Project);
-template Layer::Layer(RandomDense);
 
 void enrol_learned_layers(Registry& registry) {
-  enrol<Layer, Affine, Autoencoder, Convolution, Landmarks, Project, RandomDense>(registry);
+  enrol<Layer, Affine, Autoencoder, Convolution, Landmarks, Project>(registry);
 }
 
 }  // namespace celm

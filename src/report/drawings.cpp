@@ -113,9 +113,10 @@ Images draw_filters(const Layer& layers) {
 Tensor<float> draw_inputs(const TrainedModel& model, const Dataset& data) {
   data.validate();
   const Source seen = report::as_seen(model, data.samples);
-  std::vector<std::vector<Index>> members(std::min<std::size_t>(data.classes.size(), 40));
+  std::vector<std::vector<Index>> members(data.has_targets() ? 1 : std::min<std::size_t>(data.classes.size(), 40));
   for (Index i = 0; i < data.size(); ++i) {
-    if (data.labels[i] < std::ssize(members)) members[data.labels[i]].push_back(i);
+    if (const Index line = data.has_targets() ? 0 : data.labels[i]; line < std::ssize(members))
+      members[line].push_back(i);
   }
   Images lines;
   for (const std::vector<Index>& all : members) {

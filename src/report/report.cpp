@@ -168,7 +168,7 @@ std::string report_html(const TrainedModel& model, const Dataset& data, const Ev
 void write_report(const std::filesystem::path& path, const TrainedModel& model, const Dataset& data,
                   const Evaluation& evaluation) {
   const std::string html = report_html(model, data, evaluation);
-  files::naming(path, [&] { files::write_atomically(path, std::array<std::string_view, 1>{html}); });
+  files::naming(path, [&] { files::write_atomically(path, [&](const files::Append& append) { append(html); }); });
 }
 
 }  // namespace celm

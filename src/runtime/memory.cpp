@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
@@ -24,6 +25,20 @@ constexpr std::align_val_t cache_line{64};
 /// From here up a block is mapped: it comes zeroed, and each thread faults in its own huge pages.
 /// Smaller ones are scratch arrays, which malloc recycles without page faults.
 constexpr Index mapped_size = Index{16} << 20;
+
+constexpr Index metered_size = 4096;
+std::atomic<Index> held_bytes = 0;
+std::atomic<Index> most_held_bytes = 0;
+
+void raise_peak(Index bytes) {
+  for (Index peak = most_held_bytes; peak < bytes && !most_held_bytes.compare_exchange_weak(peak, bytes);) {
+  }
+}
+
+detail::Bytes metered(void* bytes, Index size) {
+  if (size >= metered_size) raise_peak(held_bytes += size);
+  return {bytes, {size}};
+}
 
 /// The number after `key` in a file of the kernel's, or its first word if the key is empty.
 std::optional<Index> read_number(const std::filesystem::path& path, const std::string& key = "") {
@@ -67,6 +82,14 @@ Index available_memory() {
   return std::max<Index>(room, 0);
 }
 
+Index resident_memory() { return 1024 * read_number("/proc/self/status", "VmRSS:").value_or(0); }
+
+MemoryMeter::MemoryMeter() : start_(held_bytes), outer_peak_(most_held_bytes.exchange(start_)) {}
+
+MemoryMeter::~MemoryMeter() { raise_peak(outer_peak_); }
+
+Index MemoryMeter::peak_bytes() const { return std::max<Index>(most_held_bytes - start_, 0); }
+
 void release_free_memory() {
 #ifdef __GLIBC__
   malloc_trim(0);
@@ -83,7 +106,7 @@ std::string format_bytes(double bytes) {
 detail::Bytes detail::allocate(Index size, Fill fill) {
   const auto length = static_cast<std::size_t>(size);
   if (size < mapped_size) {
-    Bytes bytes{::operator new(length, cache_line), {size}};
+    Bytes bytes = metered(::operator new(length, cache_line), size);
     if (fill == Fill::zeros) std::memset(bytes.get(), 0, length);
     return bytes;
   }
@@ -93,10 +116,11 @@ detail::Bytes detail::allocate(Index size, Fill fill) {
 #ifdef MADV_HUGEPAGE
   madvise(bytes, length, MADV_HUGEPAGE);
 #endif
-  return {bytes, {size}};
+  return metered(bytes, size);
 }
 
 void detail::ReleaseBytes::operator()(void* bytes) const noexcept {
+  if (size >= metered_size) held_bytes -= size;
   if (size < mapped_size) {
     ::operator delete(bytes, cache_line);
   } else {

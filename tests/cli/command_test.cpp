@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <sys/wait.h>
 
-#include <celm/data/pictures.hpp>
+#include <celm/celm.hpp>
 
 #include "support/checks.hpp"
 #include "support/files.hpp"
@@ -154,6 +154,68 @@ TEST_F(Command, UpdateAddsClassesAndCanDropTheState) {
   EXPECT_EQ(read_picture(folder / "f.png").shape().width(), 16 * 34);
 }
 
+TEST_F(Command, EverySolverLearnsAndReportsItsCost) {
+  for (const std::string_view solver : names_of(Solver{})) {
+    const auto trained = train(concat("--json --set solver.batch=50 --solver ", solver)).json();
+    EXPECT_GT(trained["accuracy"], 0.9) << solver;
+    EXPECT_EQ(trained["solver"], solver == "auto" ? "cholesky" : solver);
+    EXPECT_EQ(trained["residual"].is_null(), solver == "auto");
+    EXPECT_GT(trained["solve_bytes"], 0);
+  }
+  EXPECT_EQ(train("--prune 0.5 --quantise --json").json()["features"], 9 * 9 * 2);
+  EXPECT_EQ(run("info m.celm --json").json()["weights"], "int8");
+}
+
+TEST_F(Command, RegressionTakesItsTargetsByNameOrNumber) {
+  std::string rows;
+  for (int i = 0; i < 60; ++i)
+    rows += concat(i, ',', i % 7, ',', i % 7 + 0.5 * (i % 5), ',', i % 5, ',', -3 * (i % 5), '\n');
+  folder.write("t.csv", "id,a,=Größe,b,Net Cost\n" + rows);
+  EXPECT_THAT(run("train t.csv -o m.celm --task regression").err, says("--target"));
+  EXPECT_THAT(run("train t.csv -o m.celm --task regression --target 'Net Cots'").err,
+              says("did you mean 'Net Cost'"));
+  const auto trained = run("train t.csv -o m.celm --task regression --target 3 --target 'net cost' --json").json();
+  EXPECT_EQ(trained["input"], nlohmann::json({2}));
+  EXPECT_GT(trained["validation_r2"], 0.999);
+  EXPECT_LT(run("eval m.celm t.csv --json").json()["rmse"], 1e-3);
+
+  folder.write("new.csv", "a,b\n2.5,1.5\n");
+  EXPECT_THAT(run("predict m.celm new.csv").out,
+              testing::StartsWith("path,'=Größe,net cost\n\"new.csv, line 2\",3.2"));
+  EXPECT_NEAR(run("predict m.celm t.csv --json").json()[4]["outputs"][1], -12, 1e-2);
+}
+
+TEST_F(Command, ListsAndNumberedClassesGiveTargetsToo) {
+  const Dataset data = stripes(30);
+  write_folders(folder / "photos", data);
+  std::string list = "file,level,steep\n";
+  for (Index i = 0; i < 30; ++i)
+    list += concat("photos/", i % 3, '/', 1000 + i, ".png,", i % 3 == 0, ',', i % 3 > 0, '\n');
+  folder.write("list.csv", list);
+  const std::string model = " -o m.celm --model elm-lrf --set filters=4 --json";
+  EXPECT_EQ(run("train list.csv --test list.csv --task multi-label --target level --target steep" + model)
+                .json()["micro_f1"],
+            1.0);
+  EXPECT_LT(run("train data --task regression" + model).json()["rmse"], 0.2);
+}
+
+TEST_F(Command, TransformWritesFeaturesAndNamesTheirRows) {
+  ASSERT_EQ(train().status, 0);
+  EXPECT_THAT(run("transform m.celm data -o x.npy --part train").out,
+              testing::StartsWith("path,label\nsample 0,0\nsample 1,1\n"));
+  const Source features = load_samples({folder / "x.npy"}, {.shape = Shape{324}}).samples;
+  EXPECT_EQ(error(features.gather(), Classifier::load(folder / "m.celm").transform(stripes(120).samples)), 0);
+}
+
+TEST_F(Command, UpdateMergesAndRemoves) {
+  write_folders(folder / "first", patterns(10, 2));
+  write_folders(folder / "more", patterns(15, 3, 2));
+  for (const char* name : {"first", "more"})
+    ASSERT_EQ(run(concat("train ", name, " -o ", name, ".celm --model fast --keep-state --folds 0")).status, 0);
+  EXPECT_EQ(run("update first.celm --merge more.celm --json").json()["samples"], 25);
+  EXPECT_EQ(run("update first.celm more --remove --json").json()["classes"].size(), 2);
+}
+
 TEST_F(Command, TheEnvironmentForcesALowerInstructionSet) {
   EXPECT_EQ(run("train data -o m.celm --model elm-lrf --json", "CELM_ISA=portable").json()["isa"], "portable");
 }
@@ -179,6 +241,9 @@ TEST_F(Command, BadUsageExitsWithTwoAndBadDataWithOne) {
            {"train data -o m --lambda -1", 2, "lambda is -1"},
            {"train data -o m --precision half", 2, "float32"},
            {"train data -o m --limit 2", 2, "3 classes"},
+           {"train data -o m --set solver.forgeting=0.9", 2, "did you mean 'forgetting'"},
+           {"train data -o m --solver cg --prune 0.5", 2, "only the solver op-elm"},
+           {"train data -o m --target 2", 2, "--task regression"},
            {"train missing -o m", 1, "missing: there is no such file"},
            {"train missing -o nowhere/m", 1, "nowhere/m: cannot be written"},
            {"train data -o m --memory 1kB", 1, "of memory"},

@@ -96,5 +96,59 @@ TEST(PackedSamples, TakeTheNarrowestTypeThatIsExact) {
   }
 }
 
+TEST(Update, MergingAndRemovingEqualOneFit) {
+  const Dataset first = stripes(150, {12, 12, 1}, 1, 2);
+  Dataset second = stripes(120, {12, 12, 1}, 2);
+  second.classes = {"1", "new", "0"};
+  const FitOptions exact{.lambda = 0.5, .precision = Precision::float64, .keeps_state = true};
+  // The first keeps its equations, and the second its samples.
+  for (const Architecture& architecture : std::vector<Architecture>{ElmLrf{.filters = 3, .stride = 2}, Elm{40}}) {
+    const auto fitted = [&](const Dataset& data) {
+      Classifier model{architecture};
+      model.fit(data, exact);
+      return model;
+    };
+    const Dataset both = concatenate(first, second);
+    Classifier model = fitted(first);
+    EXPECT_EQ(model.merge(fitted(second)).samples, 270);
+    EXPECT_EQ(model.classes(), both.classes);
+    EXPECT_LT(error(model.scores<double>(both.samples), fitted(both).scores<double>(both.samples)), 1e-8);
+
+    const std::vector<Index> rows = first_indices(270);
+    EXPECT_EQ(model.remove(both.subset({rows.begin(), rows.begin() + 100})).samples, 170);
+    EXPECT_LT(error(model.scores<double>(both.samples),
+                    fitted(both.subset({rows.begin() + 100, rows.end()})).scores<double>(both.samples)),
+              1e-8);
+  }
+}
+
+TEST(Update, MergingAndRemovingNameWhatCannotBeDone) {
+  const Dataset data = stripes(150);
+  Classifier model{ElmLrf{.filters = 3, .stride = 2}};
+  Classifier other = model;
+  model.partial_fit(data, {.precision = Precision::float32});
+  other.partial_fit(data, {.precision = Precision::float32, .seed = 1});
+  EXPECT_THAT(failure([&] { model.merge(other); }), says("same layers"));
+  EXPECT_THAT(failure([&] { model.remove(data.subset({0})); }), says("float64"));
+  Classifier learned{Elm{20}};
+  learned.partial_fit(data);
+  EXPECT_THAT(failure([&] { learned.remove(stripes(3, {12, 12, 1}, 9)); }), says("sample 0 is not among"));
+}
+
+TEST(Update, ARegressorGoesOnAfterSaving) {
+  const Folder folder;
+  Random random{1};
+  const Dataset all = Dataset::with_targets(normal({40, 3}, random), normal({40, 2}, random));
+  const std::vector<Index> rows = first_indices(40);
+  Regressor model{Elm{50}};
+  Regressor whole = model;
+  model.partial_fit(all.subset({rows.begin(), rows.begin() + 15}), {.lambda = 0.1});
+  model.save(folder / "m.celm");
+  model = Regressor::load(folder / "m.celm");
+  model.partial_fit(all.subset({rows.begin() + 15, rows.end()}));
+  whole.fit(all, {.lambda = 0.1});
+  EXPECT_LT(error(model.predict(all.samples), whole.predict(all.samples)), 1e-10);
+}
+
 }  // namespace
 }  // namespace celm::test

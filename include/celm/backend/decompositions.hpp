@@ -29,8 +29,14 @@ struct LeastSquares {
   Index rank = 0;
 };
 
-/// X = A^+ B by singular value decomposition, given A^T, which is overwritten.
-/// Singular values below `tolerance` times the largest count as zero.
-LeastSquares solve_minimum_norm(MatrixView<double> a_transposed, ConstView<double> b, double tolerance);
+/// How to find a rank, if at all.
+enum class Rank { is_full, by_pivoted_qr, by_svd };
+
+/// X = A^+ B, given A^T, which is overwritten. Directions below `tolerance` times the largest count as zero.
+LeastSquares solve_minimum_norm(MatrixView<double> a_transposed, ConstView<double> b, Rank method,
+                                double tolerance);
+
+/// X = L^-T B.
+Tensor<double> back_substitute(ConstView<double> lower, Tensor<double> b);
 
 }  // namespace celm::backend

@@ -15,10 +15,13 @@
 
 namespace celm {
 
-/// `sqrt` keeps the sign, and `exp` limits its argument to +-36.
-enum class Activation { identity, relu, sigmoid, tanh, exp, sqrt };
+/// `sqrt` keeps the sign, `exp` limits its argument to +-36, and `sine` to +-30,000. `step` is 1 above zero,
+/// `gaussian` is exp(-x^2), and `wavelet` is Morlet's cos(1.75 x) exp(-x^2 / 2).
+enum class Activation { identity, relu, sigmoid, tanh, exp, sqrt, sine, step, gaussian, wavelet, square };
+
 constexpr auto names_of(Activation) {
-  return std::to_array<std::string_view>({"identity", "relu", "sigmoid", "tanh", "exp", "sqrt"});
+  return std::to_array<std::string_view>(
+      {"identity", "relu", "sigmoid", "tanh", "exp", "sqrt", "sine", "step", "gaussian", "wavelet", "square"});
 }
 
 namespace backend {
@@ -98,6 +101,10 @@ struct Dense {
 /// Runs on the calling thread. A row's result does not depend on the other rows, to the last bit.
 template <Scalar T>
 void run(const Dense& dense, ConstView<T> in, MatrixView<T> out);
+
+/// The sum of min(x_k, w_k), for each row x and each row w of the weights. Runs on the calling thread.
+template <Scalar T>
+void intersect(const Weights& weights, ConstView<T> in, MatrixView<T> out);
 
 /// x = g(x), on the calling thread.
 template <Scalar T>

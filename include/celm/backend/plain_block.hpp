@@ -17,6 +17,7 @@ class PlainBlock {
   PlainBlock(Index count, Index depth) : values_(Tensor<T>::uninitialized({count, depth})) {}
 
   Index depth() const { return values_.cols(); }
+  MatrixView<const T> values() const { return values_; }
   static double noise(Index /*vector*/) { return 0; }
 
   void set_rows(Index first, ConstView<T> values) { copy(values, values_.view().row_range(first, values.rows)); }

@@ -24,6 +24,16 @@ T activate(Activation activation, T x) {
       return std::exp(std::clamp<T>(x, -36, 36));
     case Activation::sqrt:
       return std::copysign(std::sqrt(std::abs(x)), x);
+    case Activation::sine:
+      return std::sin(std::clamp<T>(x, -30'000, 30'000));
+    case Activation::step:
+      return x > 0 ? 1 : 0;
+    case Activation::gaussian:
+      return std::exp(-x * x);
+    case Activation::wavelet:
+      return std::cos(T{1.75} * x) * std::exp(-x * x / 2);
+    case Activation::square:
+      return x * x;
     case Activation::identity:
       break;
   }

@@ -46,6 +46,9 @@ class RoundedBlock {
   /// Whether this CPU multiplies rounded values faster than floats.
   static bool is_accelerated();
 
+  /// About how many times as fast.
+  static double speedup();
+
  private:
   Index count_;
   Index depth_;

@@ -47,6 +47,23 @@ class SymmetricMatrix {
   T& operator()(Index row, Index col) { return tiles_[offset(row, col)]; }
   T operator()(Index row, Index col) const { return tiles_[offset(row, col)]; }
 
+  /// On either side of the diagonal.
+  T at(Index i, Index j) const { return (*this)(std::max(i, j), std::min(i, j)); }
+
+  double mean_diagonal() const {
+    double total = 0;
+    for (Index i = 0; i < order_; ++i) total += (*this)(i, i);
+    return total / static_cast<double>(order_);
+  }
+
+  void add_to_diagonal(double value) {
+    for (Index i = 0; i < order_; ++i) (*this)(i, i) += static_cast<T>(value);
+  }
+
+  void scale(T factor) {
+    for (T& value : tiles_.values()) value *= factor;
+  }
+
   /// Keeps the leading `order` rows and columns.
   void shrink(Index order) {
     order_ = order;
@@ -124,8 +141,22 @@ Tensor<double> gram_of_columns(const Tensor<T>& a) {
 template <Scalar T>
 bool factorise(SymmetricMatrix<T>& matrix, const std::function<void(Index done, Index total)>& progress = {});
 
+/// B = L^-1 B.
+template <Scalar T>
+void solve_lower(const SymmetricMatrix<T>& factor, MatrixView<T> b);
+
+/// B = L^-T B.
+template <Scalar T>
+void solve_upper(const SymmetricMatrix<T>& factor, MatrixView<T> b);
+
 /// Overwrites B with the solution of LL^T X = B.
 template <Scalar T>
-void solve_factorised(const SymmetricMatrix<T>& factor, MatrixView<T> b);
+void solve_factorised(const SymmetricMatrix<T>& factor, MatrixView<T> b) {
+  solve_lower(factor, b);
+  solve_upper(factor, b);
+}
+
+/// AB.
+Tensor<double> symmetric_product(const SymmetricMatrix<double>& a, ConstView<double> b);
 
 }  // namespace celm::backend

@@ -9,6 +9,7 @@
 
 #include <celm/core/memory.hpp>
 #include <celm/core/names.hpp>
+#include <celm/core/quantised.hpp>
 #include <celm/core/random.hpp>
 #include <celm/core/weights.hpp>
 
@@ -33,6 +34,7 @@ struct Context {
   std::shared_ptr<double> claimed = std::make_shared<double>();  ///< bytes of `memory` that caches hold
   std::uint64_t split_seed = seed;  ///< the same in all parts, so that layers know which rows the solver holds out
   Index max_model_bytes = 0;        ///< for named models that can shrink to fit; 0 for no limit
+  bool quantises = false;           ///< layers that multiply in 8 bits keep their weights so too
 
   Random random() const { return Random{seed}; }
 
@@ -51,6 +53,11 @@ struct Context {
   Weights keep(Tensor<T> values) const {
     if (std::same_as<T, float> || precision == Precision::float64) return values;
     return values.template cast<float>();
+  }
+
+  /// The same for the matrix of a layer with the option `rounded`.
+  Weights keep_matrix(Tensor<double> values, bool is_rounded) const {
+    return quantises && is_rounded ? Weights{quantised(values.cast<float>())} : keep(std::move(values));
   }
 
   template <class... Parts>

@@ -61,6 +61,15 @@ class Tensor {
     return std::move(*this);
   }
 
+  /// A copy of those entries of the first axis.
+  Tensor pick(std::span<const Index> indices) const {
+    Tensor result =
+        uninitialized(shape_.rank() == 1 ? Shape{std::ssize(indices)} : shape_.item().times(std::ssize(indices)));
+    for (Index i = 0; i < result.rows(); ++i)
+      std::ranges::copy(view().row(indices[i]), result.view().row(i).begin());
+    return result;
+  }
+
   /// The leading rows of a matrix, without a copy.
   Tensor first_rows(Index count) && {
     shape_ = {std::min(count, rows()), cols()};

@@ -12,7 +12,7 @@ namespace celm {
 
 /// Multiplies the weights of the named classes' samples.
 inline Dataset weigh_classes(Dataset data, const std::map<std::string, double>& factors) {
-  data.validate();
+  data.require_labels("weighing classes");
   std::vector<double> by_label(data.classes.size(), 1);
   for (const auto& [name, factor] : factors) {
     const auto found = std::ranges::find(data.classes, name);
@@ -29,7 +29,7 @@ inline Dataset weigh_classes(Dataset data, const std::map<std::string, double>& 
 
 /// Gives every class the same total weight, and keeps the sum of all.
 inline Dataset balance_classes(const Dataset& data) {
-  data.validate();
+  data.require_labels("weighing classes");
   std::map<std::string, double> factors;
   double total = 0;
   for (Index i = 0; i < data.size(); ++i) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -14,17 +15,60 @@
 
 namespace celm {
 
-/// Samples with their classes.
+/// The items at those places. An empty list stays empty.
+template <class Item>
+std::vector<Item> pick(const std::vector<Item>& all, Indices indices) {
+  std::vector<Item> some;
+  if (all.empty()) return some;
+  for (const Index index : indices) some.push_back(all.at(index));
+  return some;
+}
+
+/// Samples with their classes, or with numbers to predict.
 struct Dataset {
   static constexpr Index max_classes = 10'000;
 
   Source samples{};
   std::vector<Index> labels{};         ///< each sample's place in `classes`
-  std::vector<std::string> classes{};  ///< their names
+  std::vector<std::string> classes{};  ///< their names, or those of the targets' columns
   std::vector<double> weights{};       ///< of each sample in the fit; empty for all ones
   std::vector<Index> groups{};         ///< samples of one group never validate each other; empty for no groups
   std::function<std::string(Index)> origin{};  ///< where each sample came from, such as its file; may be empty
-  bool is_kernel = false;                      ///< set by `Landmarks`, for the solver: see `Problem::is_kernel`
+  bool is_kernel = false;                      ///< set by a last layer, for the solver: see `Problem::is_kernel`
+  Source targets{};                            ///< the numbers to predict, in place of labels
+
+  /// For regression: a row of numbers for each sample. Its columns are called `target`, or `target1` and so on,
+  /// unless they are named.
+  static Dataset with_targets(Source samples, const Source& targets, std::vector<std::string> names = {}) {
+    const Index count = targets.shape().size();
+    if (count > max_classes) throw Error("there are ", count, " targets, and the limit is ", max_classes);
+    for (Index k = names.empty() ? 0 : count; k < count; ++k)
+      names.push_back(count == 1 ? "target" : concat("target", k + 1));
+    Dataset data{.samples = std::move(samples), .classes = std::move(names), .targets = targets};
+    data.validate();
+    return data;
+  }
+
+  /// For multi-label classification: any number of names for each sample. A target is 1 where it has that name.
+  static Dataset tagged(Source samples, const std::vector<std::vector<std::string>>& tags) {
+    std::map<std::string, Index> places;
+    for (const auto& some : tags) {
+      for (const std::string& tag : some) places[tag];
+    }
+    if (places.empty()) throw Error("no sample has a tag");
+    std::vector<std::string> names;
+    for (auto& [tag, place] : places) {
+      place = std::ssize(names);
+      names.push_back(tag);
+    }
+    const auto read = [tags, places](Indices indices, auto out) {
+      std::ranges::fill(out.values(), 0);
+      for (Index i = 0; i < out.size; ++i) {
+        for (const std::string& tag : tags[indices[i]]) out.sample(i)[places.at(tag)] = 1;
+      }
+    };
+    return with_targets(std::move(samples), {std::ssize(tags), {std::ssize(names)}, read}, names);
+  }
 
   /// Makes one class of each number that occurs, named by that number.
   template <class Numbers>
@@ -56,6 +100,7 @@ struct Dataset {
   }
 
   Index size() const { return samples.size(); }
+  bool has_targets() const { return targets.size() > 0; }
   bool empty() const { return size() == 0; }
   const Shape& shape() const { return samples.shape(); }
 
@@ -75,17 +120,20 @@ struct Dataset {
   }
 
   Dataset subset(const std::vector<Index>& indices) const {
-    const auto pick = [&]<class Item>(const std::vector<Item>& all) {
-      std::vector<Item> some;
-      if (all.empty()) return some;
-      for (const Index index : indices) some.push_back(all.at(index));
-      return some;
-    };
-    Dataset result{samples.subset(indices), pick(labels), classes, pick(weights), pick(groups)};
+    Dataset result{samples.subset(indices), pick(labels, indices), classes, pick(weights, indices),
+                   pick(groups, indices)};
+    if (has_targets()) result.targets = targets.subset(indices);
     result.origin = [named = origin, places = std::make_shared<const std::vector<Index>>(indices)](Index i) {
       return name(named, (*places)[i]);
     };
     return result;
+  }
+
+  /// As `validate`, and throws if there are targets in place of labels. `user` names who asks.
+  void require_labels(std::string_view user) const {
+    if (has_targets())
+      throw UsageError(user, " needs samples of one class each, and these have numbers as targets");
+    validate();
   }
 
   /// Throws unless the lists agree with each other.
@@ -93,14 +141,16 @@ struct Dataset {
     const auto require_all = [&](Index count, const char* what) {
       if (count != size()) throw Error("there are ", size(), " samples but ", count, " ", what);
     };
-    require_all(std::ssize(labels), "labels");
+    require_all(has_targets() ? targets.size() : std::ssize(labels), has_targets() ? "rows of targets" : "labels");
+    if (has_targets() && (!labels.empty() || targets.shape().size() != std::ssize(classes)))
+      throw Error("targets of ", targets.shape(), " values need as many names and no labels");
     if (!weights.empty()) require_all(std::ssize(weights), "weights");
     if (!groups.empty()) require_all(std::ssize(groups), "groups");
     if (std::ssize(classes) > max_classes) {
       throw Error("there are ", classes.size(), " classes, and the limit is ", max_classes);
     }
     for (Index i = 0; i < size(); ++i) {
-      if (labels[i] < 0 || labels[i] >= std::ssize(classes)) {
+      if (!has_targets() && (labels[i] < 0 || labels[i] >= std::ssize(classes))) {
         throw Error("sample ", i, " has label ", labels[i], ", but there are ", classes.size(), " class names");
       }
       if (!weights.empty() && (weights[i] < 0 || !std::isfinite(weights[i]))) {
@@ -114,6 +164,15 @@ struct Dataset {
     return names ? names(sample) : concat("sample ", sample);
   }
 };
+
+/// Groups of samples with equal keys: each gets the place of the first one like it.
+template <class Key>
+std::vector<Index> number_alike(const std::vector<Key>& keys) {
+  std::map<Key, Index> firsts;
+  std::vector<Index> numbers(keys.size());
+  for (Index i = 0; i < std::ssize(keys); ++i) numbers[i] = firsts.try_emplace(keys[i], i).first->second;
+  return numbers;
+}
 
 /// A data set's parts. Either may be empty.
 struct Splits {

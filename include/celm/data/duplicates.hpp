@@ -10,4 +10,7 @@ namespace celm {
 /// burst. Rows of a table must be equal. Empty if every sample stands alone. It takes time n log n.
 std::vector<Index> groups_with_duplicates(const Dataset& data);
 
+/// Samples with the same values get the same number.
+std::vector<std::size_t> hash_each(const Source& rows);
+
 }  // namespace celm

@@ -20,6 +20,10 @@ struct ReadOptions {
   Index memory = 0;  ///< bytes, or 0 for what is free; decoded pictures past an eighth of it go to a temporary file
   Progress progress{};
   std::function<void(const std::string&)> note{};  ///< is told what was left out
+  /// Read numbers as targets, in place of labels. A table or list takes the columns of these names or numbers, or
+  /// if there are none, the one that would be the label.
+  std::optional<std::vector<std::string>> targets{};
+  bool needs_labels = true;  ///< if not, any that there are may be left unread
 
   template <class... Parts>
   void remark(const Parts&... parts) const {
@@ -33,5 +37,10 @@ Splits load_dataset(const std::filesystem::path& path, const ReadOptions& option
 
 /// The test part of `path`, or all of it if it has none. Leaves the other part unread.
 Dataset load_test_part(const std::filesystem::path& path, const ReadOptions& options = {});
+
+/// Samples to predict, with their `origin` and without labels: pictures and folders of them, or the part of one
+/// data set that `load_test_part` reads. A table may leave out its labels if `shape` says how many values there
+/// are.
+Dataset load_samples(const std::vector<std::filesystem::path>& paths, ReadOptions options);
 
 }  // namespace celm

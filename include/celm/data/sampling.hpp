@@ -18,15 +18,17 @@ inline std::vector<Index> random_indices(Index size, Index count, Random random)
 }
 
 /// Up to `count` random samples, in which each class has its share, and at least one sample while there is room.
+/// Samples without labels count as one class.
 inline std::vector<Index> stratified_indices(const Dataset& data, Index count, Random random) {
-  std::vector<double> sizes(data.classes.size());
-  for (const Index label : data.labels) ++sizes[label];
+  const auto label = [&](Index sample) { return data.labels.empty() ? 0 : data.labels[sample]; };
+  std::vector<double> sizes(data.classes.size() + 1);
+  for (Index i = 0; i < data.size(); ++i) ++sizes[label(i)];
 
   // Sample k of a class of n takes its turn at k / n, so every prefix of the order is in proportion.
   std::vector<double> taken(sizes.size());
   std::vector<double> turns(data.size());
   std::vector<Index> order = random_indices(data.size(), data.size(), random);
-  for (const Index index : order) turns[index] = taken[data.labels[index]]++ / sizes[data.labels[index]];
+  for (const Index index : order) turns[index] = taken[label(index)]++ / sizes[label(index)];
   std::ranges::stable_sort(order, {}, [&](Index index) { return turns[index]; });
   order.resize(std::min(data.size(), count));
   std::ranges::sort(order);

@@ -144,6 +144,7 @@ class Evaluation {
 inline Evaluation::Evaluation(const std::vector<std::string>& known, const Source& probabilities,
                               const Dataset& truth)
     : outcomes_(truth.size()) {
+  truth.require_labels("a classifier");
   const Dataset matched = with_classes_after(known, truth);
   const Index outputs = std::ssize(known);
   if (truth.empty()) throw Error("there are no samples to evaluate");

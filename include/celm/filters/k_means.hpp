@@ -4,36 +4,9 @@
 #include <vector>
 
 #include <celm/filters/whitening.hpp>
+#include <celm/solvers/k_means.hpp>
 
 namespace celm {
-
-/// Spherical k-means (Coates and Ng 2012), from the first `count` points on: each point joins the centre with which
-/// it has the largest product, and each centre moves to the unit vector along its points' sum, weighted by those
-/// products. If `is_two_sided`, x and -x count as the same point.
-inline Tensor<float> spherical_k_means(const Tensor<float>& points, Index count, Index rounds, bool is_two_sided) {
-  auto centres = Tensor<float>::from(points.view().row_range(0, count));
-  std::vector<Index> nearest(points.rows());
-  std::vector<float> products(points.rows());
-  for (Index round = 0; round < rounds; ++round) {
-    normalise_rows(centres);
-    const backend::Dense dense{.weights = centres};
-    parallel_ranges(points.rows(), 96, [&](Index first, Index length) {
-      auto all = Tensor<float>::uninitialized({length, count});
-      backend::run<float>(dense, points.view().row_range(first, length), all.view());
-      for (Index i = 0; i < length; ++i) {
-        const auto row = all.view().row(i);
-        const float highest = map(row).maxCoeff();
-        const float lowest = is_two_sided ? map(row).minCoeff() : 0;
-        products[first + i] = is_two_sided && -lowest > highest ? lowest : highest;
-        nearest[first + i] = std::find(row.begin(), row.end() - 1, products[first + i]) - row.begin();
-      }
-    });
-    for (Index i = 0; i < points.rows(); ++i)
-      map(centres.view().row(nearest[i])) += products[i] * map(points.view().row(i));
-  }
-  normalise_rows(centres);
-  return centres;
-}
 
 /// Centres of whitened patches, as filters that apply to the patches as they are. With no rounds of k-means they
 /// are random whitened patches. Flat patches are passed over, and the others' contrast is evened out to its square

@@ -9,6 +9,7 @@
 #include <celm/core/eigen.hpp>
 #include <celm/core/fields.hpp>
 #include <celm/data/sampling.hpp>
+#include <celm/solvers/principal.hpp>
 
 namespace celm {
 
@@ -65,19 +66,13 @@ Tensor<T> without_flat_rows(const Tensor<T>& rows, Index least) {
   const auto rest = std::stable_partition(order.begin(), order.end(),
                                           [&](Index i) { return map(rows.view().row(i)).square().mean() > flat; });
   order.resize(std::max(least, rest - order.begin()));
-  return Source::borrow(rows.batch()).template gather<T>(order);
+  return rows.pick(order);
 }
 
 /// Subtracts each row's own mean.
 template <Scalar T>
 void remove_row_means(Tensor<T>& rows) {
   for (Index i = 0; i < rows.rows(); ++i) map(rows.view().row(i)) -= map(rows.view().row(i)).mean();
-}
-
-/// Scales each row to length 1, unless it is zero.
-template <Scalar T>
-void normalise_rows(Tensor<T>& rows) {
-  for (Index i = 0; i < rows.rows(); ++i) map(rows.view().row(i)).matrix().normalize();
 }
 
 }  // namespace celm

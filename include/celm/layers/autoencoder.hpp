@@ -51,7 +51,7 @@ struct Autoencoder {
     const AutoencoderFit fit = fit_autoencoder({chosen, hidden, activation, gain, lambda}, context.part(0));
     auto code = Tensor<double>::from_transposed(fit.decoder.weights.as<double>().view());
     map(code) *= code_gain;
-    encoder = context.keep(std::move(code));
+    encoder = context.keep_matrix(std::move(code), rounded);
     if (reconstructs) {
       hidden_weights = fit.hidden.weights;
       hidden_bias = fit.hidden.bias;

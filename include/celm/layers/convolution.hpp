@@ -45,7 +45,7 @@ struct Convolution {
       map(shift) *= -scale;
       bias = context.keep(std::move(shift).reshaped({made.rows()}));
     }
-    weights = context.keep(std::move(made));
+    weights = context.keep_matrix(std::move(made), rounded);
   }
 
   backend::Convolve operation() const { return {weights, window(), bias, rounded}; }

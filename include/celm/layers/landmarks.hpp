@@ -10,6 +10,7 @@
 #include <celm/data/sampling.hpp>
 #include <celm/layers/normalize.hpp>
 #include <celm/solvers/hold_out.hpp>
+#include <celm/solvers/nystrom.hpp>
 #include <celm/solvers/ridge.hpp>
 
 namespace celm {
@@ -91,25 +92,19 @@ struct Landmarks {
     map(scaled).topRows(chosen.rows()) = gamma * map(chosen);
     Tensor<double> shift{Shape{count}};
     map(shift) = -gamma;
-    if (nystrom) mixing = context.keep(inverse_factor(chosen));
-    weights = context.keep(std::move(scaled));
+    if (nystrom) mixing = context.keep(nystrom_mixing(kernel_between(chosen), 1e-5, count));
+    weights = context.keep_matrix(std::move(scaled), rounded);
     bias = context.keep(std::move(shift));
   }
 
-  /// L^-1 = L^T K^-1, padded with zeros. The term on the diagonal bears duplicates among the landmarks.
-  Tensor<double> inverse_factor(const Tensor<double>& landmarks) const {
+  backend::SymmetricMatrix<double> kernel_between(const Tensor<double>& landmarks) const {
     backend::SymmetricMatrix<double> kernel{landmarks.rows()};
     backend::add_gram<double>(kernel, landmarks);
     for (Index i = 0; i < kernel.order(); ++i) {
       for (Index j = 0; j < i; ++j) kernel(i, j) = std::exp(gamma * (kernel(i, j) - 1));
-      kernel(i, i) = 1 + 1e-5;
+      kernel(i, i) = 1;
     }
-    if (!backend::factorise(kernel)) throw Error("the kernel between the landmarks is not finite");
-    Tensor<double> columns = kernel.dense();
-    backend::solve_factorised(kernel, columns.view());
-    Tensor<double> result(count, count);
-    copy_transposed(columns.view(), result.view());
-    return result;
+    return kernel;
   }
 
   /// The samples whose own class leads the next by least, under a fit with a quarter of the landmarks. They are at

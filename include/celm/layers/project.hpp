@@ -54,7 +54,7 @@ struct Project {
     Tensor<double> shift(count, 1);
     backend::multiply<double>(all, backend::transposed(mean.cast<double>()), shift.view(),
                               backend::Store::subtract);
-    weights = context.keep(std::move(all));
+    weights = context.keep_matrix(std::move(all), rounded);
     bias = context.keep(std::move(shift).reshaped({count}));
     return input.through(*this);
   }

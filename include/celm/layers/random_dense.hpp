@@ -1,7 +1,6 @@
 #pragma once
 
-#include <cmath>
-#include <utility>
+#include <numbers>
 
 #include <celm/data/sampling.hpp>
 #include <celm/layers/layer.hpp>
@@ -10,8 +9,31 @@
 
 namespace celm {
 
-/// The hidden layer of an ELM: g(Wx + b) with uniform random W and b. They are scaled to the data, so that over the
-/// samples each node's input has a standard deviation of about `gain`, around a mean of at most 2 gains.
+/// The kinds of hidden node, with z = w . x + b.
+enum class Nodes {
+  additive,     ///< g(z), for uniform w and b
+  constrained,  ///< g(z), where two samples of different classes get z = +-gain (Zhu et al. 2014)
+  rbf,          ///< exp(-s |x - a|^2), for a sample a and a random width s
+  fourier,      ///< sin(z), for Gaussian w and any phase: together they stand for a Gaussian kernel
+  polynomial,   ///< (z / 2 gain)^degree
+  complex,      ///< sinh(z / 2) for complex w and b, as its real and imaginary parts: two outputs for a node
+};
+
+constexpr auto names_of(Nodes) {
+  return std::to_array<std::string_view>({"additive", "constrained", "rbf", "fourier", "polynomial", "complex"});
+}
+
+/// The options that a model with such a layer passes on.
+inline void list_node_options(Fields& list, Index& hidden, Activation& activation, Nodes& nodes, Index& degree) {
+  list.option("hidden", hidden, {1, 1e6}, "number of nodes");
+  list.option("activation", activation, "of additive and constrained nodes");
+  list.option("nodes", nodes, "their kind");
+  list.option("degree", degree, {1, 16}, "of polynomial nodes");
+}
+
+/// The hidden layer of an ELM. Its random weights are scaled to the data, so that over the samples an additive
+/// node's input has a standard deviation of about `gain`, around a mean of at most 2 gains. Gaussians and wavelets
+/// get half of that.
 struct RandomDense {
   static constexpr std::string_view name = "random-dense";
 
@@ -19,42 +41,136 @@ struct RandomDense {
   Activation activation = Activation::sigmoid;
   double gain = 1.5;
   bool rounded = false;
+  Nodes nodes = Nodes::additive;
+  Index degree = 3;
   Weights weights{};
   Weights bias{};
+  Weights centre{};  ///< c, for RBF nodes, whose weights apply to [x - c, |x - c|^2]
 
   void fields(Fields& list) {
-    list.option("hidden", hidden, {1, 1e6}, "number of nodes");
-    list.option("activation", activation, "of each node");
+    list_node_options(list, hidden, activation, nodes, degree);
     list.option("gain", gain, {1e-6, 1e6}, "standard deviation of a node's input");
     list_rounded_option(list, rounded);
     list.state("weights", weights);
     list.state("bias", bias);
+    list.state("centre", centre);
   }
 
-  Shape output_shape(const Shape& /*input*/) const { return {hidden}; }
+  Shape output_shape(const Shape& /*input*/) const { return {outputs()}; }
 
   void fit(const Dataset& input, const Context& context) {
     const Index inputs = input.shape().size();
-    context.spare_memory(2.0 * sizeof(double) * static_cast<double>(inputs) * static_cast<double>(hidden + 256),
+    const bool draws_samples = nodes == Nodes::rbf || nodes == Nodes::constrained;
+    const Index pool = draws_samples ? std::max<Index>(hidden, 256) : 256;
+    context.spare_memory(2.0 * sizeof(double) * static_cast<double>(inputs) * static_cast<double>(outputs() + pool),
                          concat("a dense layer of ", inputs, " inputs and ", hidden, " nodes"));
-    const Pilot<double> pilot{input.samples, random_indices(input.size(), 256, context.random()), true};
-    const double bound = gain * std::sqrt(3 / (pilot.mean_square > 0 ? pilot.mean_square : 1));
-    auto w = Tensor<double>::uninitialized({hidden, inputs});
-    Tensor<double> b{Shape{hidden}};
-    parallel_ranges(hidden, 64, [&](Index first, Index count) {
+    const std::vector<Index> rows = random_indices(input.size(), pool, context.random());
+    const Pool sample{{input.samples, rows, true}, pick(input.labels, rows)};
+    if (nodes == Nodes::rbf) {
+      rounded = false;  // the last input is far larger than the others
+      centre = context.keep(sample.pilot.centre);
+    }
+    auto w = Tensor<double>::uninitialized({outputs(), inputs + (nodes == Nodes::rbf ? 1 : 0)});
+    Tensor<double> b{Shape{outputs()}};
+    parallel_ranges(outputs(), 64, [&](Index first, Index count) {
       for (Index node = first; node < first + count; ++node) {
         Random random{Random::derive(context.seed, static_cast<std::uint64_t>(node))};
-        for (double& value : w.view().row(node)) value = random.uniform(-bound, bound);
-        b[node] = gain * random.uniform(-2, 2) - (map(w.view().row(node)) * map(pilot.centre.values())).sum();
+        b[node] = draw(node, sample, random, w.view().row(node));
+        if (nodes != Nodes::rbf) b[node] -= (map(w.view().row(node)) * map(sample.pilot.centre.values())).sum();
       }
     });
-    weights = context.keep(std::move(w));
+    weights = context.keep_matrix(std::move(w), rounded);
     bias = context.keep(std::move(b));
   }
 
   template <Scalar T>
   void apply(Batch<const T> in, Batch<T> out) const {
-    Affine{weights, bias, activation, rounded}.apply(in, out);
+    if (nodes == Nodes::rbf) return Affine{weights, bias, Activation::exp}.apply<T>(lifted(in).batch(), out);
+    const bool is_plain = nodes == Nodes::additive || nodes == Nodes::constrained;
+    const Activation own = nodes == Nodes::fourier ? Activation::sine : Activation::identity;
+    Affine{weights, bias, is_plain ? activation : own, rounded}.apply(in, out);
+    for (Index i = 0; i < out.size; ++i) {
+      if (nodes == Nodes::polynomial) raise(out.sample(i));
+      if (nodes == Nodes::complex) complex_sinh(out.sample(i));
+    }
+  }
+
+ private:
+  struct Pool {
+    Pilot<double> pilot;
+    std::vector<Index> labels;
+
+    auto row(Index index) const { return map(pilot.rows.view().row(index)); }
+  };
+
+  Index outputs() const { return nodes == Nodes::complex ? 2 * hidden : hidden; }
+
+  /// Fills in a node's weights, and returns its bias for a centred input.
+  double draw(Index node, const Pool& pool, Random& random, std::span<double> w) const {
+    const double mean_square = pool.pilot.mean_square > 0 ? pool.pilot.mean_square : 1;
+    if (nodes == Nodes::constrained) return draw_between_classes(pool, random, w);
+    if (nodes == Nodes::rbf) {
+      const auto sample = pool.row(node % pool.pilot.rows.rows());
+      const double width = gain * gain / mean_square * std::exp2(random.uniform(-2.5, -0.5));
+      map(w.first(w.size() - 1)) = 2 * width * sample;
+      w.back() = -width;
+      return -width * sample.square().sum();
+    }
+    if (nodes == Nodes::fourier) {
+      for (double& value : w) value = gain * random.normal() / std::sqrt(mean_square);
+      return random.uniform(0, 2 * std::numbers::pi);
+    }
+    const bool is_bump = activation == Activation::gaussian || activation == Activation::wavelet;
+    const double spread = nodes == Nodes::polynomial ? 0.5 : gain / (nodes == Nodes::complex || is_bump ? 2 : 1);
+    const double bound = spread * std::sqrt(3 / mean_square);
+    for (double& value : w) value = random.uniform(-bound, bound);
+    return spread * random.uniform(-2, 2);
+  }
+
+  /// Without labels, or if no such pair turns up, any two samples will do.
+  double draw_between_classes(const Pool& pool, Random& random, std::span<double> w) const {
+    Index a = 0;
+    Index b = 0;
+    double square = 0;
+    for (int attempt = 0; attempt < 100; ++attempt) {
+      a = random.below(pool.pilot.rows.rows());
+      b = random.below(pool.pilot.rows.rows());
+      square = (pool.row(a) - pool.row(b)).square().sum();
+      if (square > 1e-3 * pool.pilot.mean_square && (pool.labels.empty() || pool.labels[a] != pool.labels[b]))
+        break;
+    }
+    map(w) = (square > 0 ? 2 * gain / square : 0) * (pool.row(a) - pool.row(b));
+    return -(map(w) * (pool.row(a) + pool.row(b))).sum() / 2;
+  }
+
+  template <Scalar T>
+  Tensor<T> lifted(Batch<const T> in) const {
+    const Index inputs = in.shape.size();
+    const auto origin = centre.expect({1, inputs}).as<T>().values();
+    auto rows = Tensor<T>::uninitialized({in.size, inputs + 1});
+    for (Index i = 0; i < in.size; ++i)
+      rows(i, inputs) = static_cast<T>(backend::centre<T>(in.sample(i), origin, 1, rows.view().row(i)));
+    return rows;
+  }
+
+  template <Scalar T>
+  void raise(std::span<T> values) const {
+    const std::vector<T> base{values.begin(), values.end()};
+    for (Index power = 1; power < degree; ++power) map(values) *= map(std::span{base});
+  }
+
+  /// sinh(a + ib) = sinh a cos b + i cosh a sin b. The real parts come first, in and out.
+  template <Scalar T>
+  void complex_sinh(std::span<T> values) const {
+    auto parts = Tensor<T>::uninitialized({3, hidden});
+    const auto part = [&](Index k) { return map(parts.view().row(k)); };
+    part(0) = map(values.first(hidden));
+    part(1) = map(values.last(hidden)) + std::numbers::pi_v<T> / 2;
+    part(2) = map(values.last(hidden));
+    backend::activate(Activation::exp, parts.view().row(0));
+    backend::activate(Activation::sine, parts.values().subspan(hidden));
+    map(values.first(hidden)) = (part(0) - part(0).inverse()) / 2 * part(1);
+    map(values.last(hidden)) = (part(0) + part(0).inverse()) / 2 * part(2);
   }
 };
 

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include <celm/models/architecture.hpp>
+#include <celm/models/elm.hpp>
 #include <celm/models/survey.hpp>
 
 namespace celm {
@@ -56,7 +57,8 @@ struct Fast {
 
 struct Auto {
   static constexpr std::string_view name = "auto";
-  static constexpr std::string_view summary = "the default: fast, joined by two stages of k-means filters";
+  static constexpr std::string_view summary =
+      "the default: fast, joined by two stages of k-means filters; kernel-elm for a table";
 
   Index size = 32;
   Index landmarks = 0;
@@ -75,6 +77,7 @@ struct Auto {
   }
 
   Layer assemble(const Dataset& data, const Context& context) const {
+    if (data.shape().rank() == 1) return KernelElm{.landmarks = landmarks}.assemble(data, context);
     const detail::Survey survey{name, data, size, context};
     const Index usual = survey.has_colour() ? 48 : 32;
     const Index width = filters > 0 ? filters : usual;

@@ -26,6 +26,8 @@ struct FitOptions {
   Index folds = 0;      ///< of a cross-validation that estimates the accuracy and calibrates the model; 0 for none
   Index max_bytes = 0;  ///< of the model file, without any training state; 0 for no limit
   bool keeps_state = false;  ///< so that `partial_fit` can go on from this fit
+  Tuning tuning{};
+  bool quantises = false;  ///< keep a classifier's large weights in 8 bits
 };
 
 /// What a fit chose, and how long it took.
@@ -44,6 +46,10 @@ struct FitReport {
   std::vector<std::string> notes{};  ///< such as a rise in precision
 
   std::optional<Estimate> estimate{};  ///< if there were folds
+  double solve_seconds = 0;            ///< of `seconds`, after the layers were fitted
+  Index solve_bytes = 0;               ///< the most that the solver's arrays took
+  Index iterations = 0;                ///< see `Solution`
+  std::optional<double> residual{};    ///< `relative_residual`, if the solver was named; its pass is not timed
 };
 
 std::ostream& operator<<(std::ostream& out, const FitReport& report);

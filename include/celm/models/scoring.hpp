@@ -9,9 +9,13 @@ inline Source in_own_precision(const TrainedModel& model, const Source& output) 
   return model.head.weights.is_double() ? output.computed_in<double>() : output.computed_in<float>();
 }
 
-inline Source features_of(const TrainedModel& model, const Source& samples) {
+inline void require_input(const TrainedModel& model, const Source& samples) {
   if (samples.shape() != model.input)
     throw Error("the model takes samples of ", model.input, ", not ", samples.shape());
+}
+
+inline Source features_of(const TrainedModel& model, const Source& samples) {
+  require_input(model, samples);
   return samples.through(model.layers);
 }
 

@@ -29,7 +29,7 @@ class Survey {
   Survey(std::string_view model, const Dataset& data, Index size, Context context) : context_(std::move(context)) {
     if (data.shape().rank() != 3)
       throw Error(model, " needs images, but the samples are rows of ", data.shape(),
-                  " values: give their shape, or use the model elm");
+                  " values: give their shape, or use the model auto");
     const Resize resize = working_size(data.shape(), size);
     if (resize.output_shape(data.shape()) != data.shape()) layers_ = {resize};
     images_ = layers_.output_for(data);

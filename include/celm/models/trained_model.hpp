@@ -13,6 +13,12 @@
 
 namespace celm {
 
+enum class Task { classification, regression, multi_label };
+
+constexpr auto names_of(Task) {
+  return std::to_array<std::string_view>({"classification", "regression", "multi-label"});
+}
+
 /// All that prediction needs, and what a model file holds. docs/files.md gives the file's layout.
 struct TrainedModel {
   /// The format version that this library writes. It reads this one and all earlier ones.
@@ -20,13 +26,15 @@ struct TrainedModel {
 
   std::string architecture{};  ///< the named model that it came from, or "custom"
   Shape input{};
-  std::vector<std::string> classes{};
+  std::vector<std::string> classes{};  ///< or the names of the targets
+
   Layer layers = Sequential{};
   Affine head{};
   double lambda = 0;
   double sharpness = 8;  ///< of the softmax; this value, typical of calibrated fits, stands in where there was none
   std::vector<double> top_scores{};  ///< of held-out samples, in rising order; empty if none were held out
   std::optional<TrainingState> state{};
+  Task task = Task::classification;
 
   /// The size of its file, without the training state.
   Index bytes() const;

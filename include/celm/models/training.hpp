@@ -12,10 +12,15 @@ struct Training {
 };
 
 /// Assembles and fits the layers, solves for the weights, and does what else the options ask.
-Training train_model(const Architecture& architecture, const Dataset& data, const FitOptions& options);
+Training train_model(Task task, const Architecture& architecture, const Dataset& data, const FitOptions& options);
 
-/// Goes on from a model's training state. Of the options it reads `lambda`, `threads`, `memory` and `progress`.
-Training update_model(const Architecture& architecture, const TrainedModel& model, const Dataset& data,
+/// These go on from a model's training state. Of the options they read `lambda`, `threads`, `memory` and
+/// `progress`.
+Training add_samples(const Architecture& architecture, const TrainedModel& model, const Dataset& data,
+                     const FitOptions& options);
+Training remove_samples(const Architecture& architecture, const TrainedModel& model, const Dataset& data,
+                        const FitOptions& options);
+Training merge_models(const Architecture& architecture, const TrainedModel& model, const TrainedModel& other,
                       const FitOptions& options);
 
 }  // namespace celm

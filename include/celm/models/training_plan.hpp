@@ -13,19 +13,48 @@
 #include <celm/data/duplicates.hpp>
 #include <celm/eval/cross_validation.hpp>
 #include <celm/models/scoring.hpp>
+#include <celm/models/shrinking.hpp>
 #include <celm/models/training.hpp>
+#include <celm/solvers/quantised_head.hpp>
 
 namespace celm::detail {
 
 inline void require_two_classes(const Dataset& data) {
-  data.validate();
-  if (data.empty()) throw Error("there are no training samples");
   if (std::ranges::count(data.labels, data.labels.front()) == data.size()) {
     throw Error("all training samples are of class '", data.classes[data.labels.front()],
                 "': at least two classes are needed");
   }
   if (std::set<std::string_view>(data.classes.begin(), data.classes.end()).size() < data.classes.size())
     throw Error("two classes have the same name");
+}
+
+/// Throws unless the samples have what that task learns from.
+inline void require_answers(Task task, const Dataset& data) {
+  if (data.empty()) throw Error("there are no training samples");
+  if (task == Task::classification) return data.require_labels("a classifier");
+  if (!data.has_targets())
+    throw UsageError(name_of(task), " needs numbers as targets, and these samples have classes");
+  data.validate();
+  if (task == Task::regression) return;
+  data.targets.visit<float>(first_indices(data.size()), [&](Index first, Batch<float> rows) {
+    const auto odd = std::ranges::find_if(rows.values(), [](float value) { return value != 0 && value != 1; });
+    if (odd != rows.values().end())
+      throw Error(data.name_of(first + (odd - rows.values().begin()) / rows.shape.size()), " has the target ", *odd,
+                  ", and multi-label takes 0 and 1");
+  });
+}
+
+inline void require_sound(Task task, const FitOptions& options) {
+  RidgeOptions{.lambda = options.lambda, .tuning = options.tuning}.validate();
+  if (options.folds < 0 || options.folds == 1 || options.folds > 100)
+    throw UsageError("folds is ", options.folds, " but must be 0, or from 2 to 100");
+  if (options.max_bytes < 0) throw UsageError("max_bytes is ", options.max_bytes, " but must not be negative");
+  if (task != Task::classification && (options.folds > 0 || options.quantises))
+    throw UsageError(options.quantises ? "quantised weights" : "folds", " are for classification");
+  if (options.quantises && (options.precision == Precision::float64 || options.lambda == 0.0))
+    throw UsageError("quantised weights do not go with float64, which lambda 0 implies");
+  if (options.tuning.prune > 0 && options.solver != Solver::op_elm)
+    throw UsageError("only the solver op-elm prunes");
 }
 
 /// Remarks go into the report.
@@ -35,7 +64,8 @@ inline Context context_for(const FitOptions& options, FitReport& report) {
           .memory = options.memory,
           .progress = options.progress,
           .note = [&report](const std::string& note) { report.notes.push_back(note); },
-          .max_model_bytes = options.max_bytes};
+          .max_model_bytes = options.max_bytes,
+          .quantises = options.quantises};
 }
 
 /// Fits the layers, and returns the rows that the solver learns from.
@@ -47,7 +77,7 @@ inline Dataset fit_layers(Layer& layers, const Dataset& data, const Context& con
 /// The features are computed as they will be in prediction.
 inline Problem problem_for(Dataset features, bool intercept, const Context& context) {
   if (context.precision != Precision::float64) features.samples = features.samples.computed_in<float>();
-  return Problem::classification(features, intercept);
+  return Problem::of(features, intercept);
 }
 
 inline void finish_report(FitReport& report, const Stopwatch& stopwatch) {
@@ -68,13 +98,20 @@ inline void keep_samples(TrainingState& state, const Dataset& data, const Contex
   state.kept = PackedSamples::of(data.samples, context);
   state.labels = data.labels;
   state.weights = data.weights;
-  state.groups.clear();
-  std::map<Index, Index> numbers;  // small ones, which a file holds exactly
-  for (const Index group : data.groups)
-    state.groups.push_back(numbers.try_emplace(group, std::ssize(numbers)).first->second);
+  state.groups = number_alike(data.groups);  // small numbers, which a file holds exactly
+  if (data.has_targets()) state.targets = data.targets.gather<double>();
 }
 
-inline Training fit_once(const Architecture& architecture, const Dataset& data, const FitOptions& options) {
+/// Of the options, only what shapes the model.
+inline FitOptions lasting_options(FitOptions options) {
+  options.threads = 0;
+  options.memory = options.folds = 0;
+  options.progress = {};
+  return options;
+}
+
+inline Training fit_once(Task task, const Architecture& architecture, const Dataset& data,
+                         const FitOptions& options) {
   const Stopwatch stopwatch;
   FitReport report{.samples = data.size()};
   const Context context = context_for(options, report);
@@ -89,33 +126,31 @@ inline Training fit_once(const Architecture& architecture, const Dataset& data, 
       });
   Layer layers = architecture.assemble(watched, context.part(0));
   report.features = layers.output_shape(data.shape()).size();
-  require_within(report.features * std::ssize(data.classes) * Index{sizeof(float)}, options.max_bytes);
+  if (options.solver != Solver::op_elm)
+    require_within(report.features * std::ssize(data.classes) * (options.quantises ? 1 : 4), options.max_bytes);
   const Dataset features = fit_layers(layers, watched, context);
   const bool are_learned = *was_read;
 
   // Learned layers make their augmented rows only while they learn, so such equations could not be added to.
   const bool keeps_equations = options.keeps_state && (!are_learned || features.size() == data.size());
-  RidgeFit fit = fit_ridge(problem_for(features, options.intercept, context),
-                           {options.lambda, options.solver, keeps_equations}, context.part(2));
+  const Problem problem = problem_for(features, options.intercept, context);
+  RidgeFit fit =
+      fit_ridge(problem, {options.lambda, options.solver, keeps_equations, options.tuning}, context.part(2));
+
   TrainedModel model{.architecture = architecture.record().type,
                      .input = data.shape(),
                      .classes = data.classes,
                      .layers = layers,
-                     .head = fit.head,
-                     .lambda = fit.lambda};
-  if (fit.validation) {
+                     .head = options.quantises ? quantised_head(fit.head, problem.features, context) : fit.head,
+                     .lambda = fit.lambda,
+                     .task = task};
+  if (fit.validation && task == Task::classification) {
     model.sharpness = fit.validation->sharpness;
     model.top_scores = fit.validation->top_scores;
   }
   if (options.keeps_state) {
     model.state = {.architecture = architecture.record(),
-                   .options = {.lambda = options.lambda,
-                               .intercept = options.intercept,
-                               .solver = options.solver,
-                               .precision = options.precision,
-                               .seed = options.seed,
-                               .max_bytes = options.max_bytes,
-                               .keeps_state = true},
+                   .options = lasting_options(options),
                    .samples = data.size(),
                    .learned_from = are_learned ? data.size() : 0,
                    .precision = fit.precision,
@@ -127,7 +162,12 @@ inline Training fit_once(const Architecture& architecture, const Dataset& data, 
   report.solver = fit.solver;
   report.is_dual = fit.is_dual;
   report.validation = fit.validation;
+  report.solve_seconds = fit.seconds;
+  report.solve_bytes = fit.bytes;
+  report.iterations = fit.iterations;
   finish_report(report, stopwatch);
+  if (options.solver != Solver::automatic)
+    report.residual = relative_residual(problem, fit.head, fit.lambda, context);
   return {std::move(model), std::move(report)};
 }
 
@@ -144,7 +184,7 @@ inline void add_estimate(Training& training, const Dataset& data, const FitOptio
   }
   const CrossValidation validation{
       data, options.folds, options.seed, [&](const Dataset& fitted, const Source& held_out) {
-        const TrainedModel model = fit_once(training.model.layers, fitted, again).model;
+        const TrainedModel model = fit_once(Task::classification, training.model.layers, fitted, again).model;
         ++fold;
         return scores_of(model, held_out).gather<double>();
       }};
@@ -159,16 +199,27 @@ inline void add_estimate(Training& training, const Dataset& data, const FitOptio
   training.model.top_scores = sorted_top_scores(validation.scores());
 }
 
-inline Training plan_and_train(const Architecture& architecture, Dataset data, const FitOptions& options) {
+/// A model with a training state stays as its equations and its next fit need it.
+inline void shrink(Training& training, const FitOptions& options) {
+  if (options.keeps_state) return;
+  const Context context = context_for(options, training.report);
+  if (options.solver >= Solver::i_elm) drop_unused_channels(training.model, context);
+  if (!training.model.head.rounded) fold_mixing(training.model, context);
+  training.report.features = training.model.layers.output_shape(training.model.input).size();
+}
+
+inline Training plan_and_train(Task task, const Architecture& architecture, Dataset data, FitOptions options) {
   const ThreadLimit limit{options.threads};
-  RidgeOptions{options.lambda}.validate();
-  if (options.folds < 0 || options.folds == 1 || options.folds > 100)
-    throw UsageError("folds is ", options.folds, " but must be 0, or from 2 to 100");
-  if (options.max_bytes < 0) throw UsageError("max_bytes is ", options.max_bytes, " but must not be negative");
-  require_two_classes(data);
+  require_sound(task, options);
+  require_answers(task, data);
+  if (task == Task::classification) require_two_classes(data);
+  // A table's numbers may be known to many digits.
+  if (task == Task::regression && options.precision == Precision::automatic && data.shape().rank() == 1)
+    options.precision = Precision::float64;
   if (options.folds > 0) data.groups = groups_with_duplicates(data);
-  Training training = fit_once(architecture, data, options);
+  Training training = fit_once(task, architecture, data, options);
   if (options.folds > 0) add_estimate(training, data, options);
+  shrink(training, options);
   if (options.max_bytes > 0) require_within(training.model.bytes(), options.max_bytes);
   return training;
 }

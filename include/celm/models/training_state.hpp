@@ -24,6 +24,14 @@ struct TrainingState {
   std::vector<Index> labels{};  ///< this and the rest: as in `Dataset`, of the kept samples
   std::vector<double> weights{};
   std::vector<Index> groups{};
+  Weights targets{};
+
+  /// Needs kept samples.
+  Dataset kept_data(const std::vector<std::string>& classes) const {
+    Dataset data{kept->source(), labels, classes, weights, groups};
+    if (!targets.empty()) data.targets = targets.as<double>();
+    return data;
+  }
 };
 
 }  // namespace celm

@@ -33,18 +33,14 @@ class DualForm : public DualEquations<typename Block::Value> {
   Affine head(const Tensor<T>& solution) {
     const Index fits = solution.cols();
     auto exact = solution.template cast<double>();
-    this->project_out(exact);
+    this->centring_.project_out(exact);
     Tensor<T> factors(solution.rows(), fits + 1);  // [A, u]: the last row of the product gives the mean
     copy(exact.view(), factors.view());
-    copy(this->unit().view(), factors.view().col_range(fits, 1));
+    copy(this->centring_.unit.view(), factors.view().col_range(fits, 1));
 
     const Tensor<double> products = transposed_product(factors);
-    auto weights = Tensor<double>::from(products.view().row_range(0, fits));
-
-    auto mean = blocks_.centre().template cast<double>();
-    map(mean.values()) += map(products.view().row(fits)) / this->root_weight_;
-    Tensor<double> mean_outputs = backend::product<double>(mean, backend::transposed(weights));
-    return this->head_with(std::move(weights), std::move(mean_outputs));
+    return this->centring_.head(Tensor<double>::from(products.view().row_range(0, fits)), blocks_.centre(),
+                                products.view().row(fits), context_);
   }
 
  private:

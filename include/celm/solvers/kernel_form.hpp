@@ -36,13 +36,13 @@ class KernelForm : public DualEquations<Value> {
   /// The solution may hold several fits side by side.
   Affine head(const Tensor<T>& solution) const {
     auto exact = solution.template cast<double>();
-    this->project_out(exact);
+    this->centring_.project_out(exact);
     Tensor<double> weights(exact.cols(), this->problem_.width());
     for (Index i = 0; i < exact.rows(); ++i)
       map(weights).col(this->rows_[i]) = roots_[i] * map(exact).row(i).transpose();
     Tensor<double> mean_outputs = backend::product<double>(backend::transposed(this->kernel_times_unit_), exact);
-    map(mean_outputs) /= this->root_weight_;
-    return this->head_with(std::move(weights), std::move(mean_outputs));
+    map(mean_outputs) /= this->centring_.root_weight;
+    return this->centring_.head_with_mean(std::move(weights), std::move(mean_outputs), this->context_);
   }
 
  private:

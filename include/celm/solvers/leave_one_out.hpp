@@ -1,79 +1,74 @@
 #pragma once
 
-#include <cmath>
 #include <map>
 #include <set>
-#include <span>
-#include <vector>
 
-#include <celm/backend/decompositions.hpp>
-#include <celm/backend/plain_block.hpp>
-#include <celm/solvers/dual.hpp>
-#include <celm/solvers/kernel_form.hpp>
+#include <celm/solvers/centring.hpp>
+#include <celm/solvers/spectrum.hpp>
 #include <celm/solvers/validation.hpp>
 
 namespace celm {
 
-/// Exact leave-one-out, of rows or of whole groups, for any lambda, from one eigendecomposition of the dual matrix
-/// M.
+/// Exact leave-one-out, of rows or of whole groups, for any lambda, from one `Spectrum`.
 ///
-/// With R = (M + lambda I)^-1 - u u^T / (scale + lambda), the weighted residuals of the rows G under the fit to all
-/// others are (R_GG)^-1 (RT)_G. The second term removes the eigenvalue that `DualEquations` gave to the direction
-/// u.
+/// The weighted residuals of the rows G under the fit to all others are (R_GG)^-1 (RT)_G. With Q the rotated rows
+/// and M = Q (D + lambda)^-1 Q^T,
+///
+///     R = I - M - u u^T                   in the primal form
+///     R = M - u u^T / (scale + lambda)    in the dual, which removes the eigenvalue that u was given
 class LeaveOneOut {
  public:
   /// Each group's rows must stand together.
-  LeaveOneOut(const Problem& problem, Indices rows, const Context& context) : problem_(problem), rows_(rows) {
-    if (problem.is_kernel) {
-      decompose(KernelForm<double>{problem, rows, context, true});
-    } else {
-      decompose(DualForm<backend::PlainBlock<double>>{problem, rows, context, true});
-    }
-  }
+  LeaveOneOut(const Problem& problem, Indices rows, const Context& context)
+      : problem_(problem),
+        rows_(rows),
+        context_(context),
+        spectrum_(problem, rows, context),
+        centring_(problem, rows) {}
 
-  double scale() const { return scale_; }
+  const Spectrum& spectrum() const { return spectrum_; }
 
   /// Each row's outputs when it is left out. Those of each lambda stand side by side.
   Tensor<double> outputs(std::span<const double> lambdas) const {
+    constexpr Index block_rows = 2048;
     const Index count = std::ssize(rows_);
-    const Index width = problem_.outputs();
-    Tensor<double> inverses(count, std::ssize(lambdas));
-    Tensor<double> scaled(count, width * std::ssize(lambdas));
-    for (Index e = 0; e < count; ++e) {
-      for (Index k = 0; k < std::ssize(lambdas); ++k) {
-        inverses(e, k) = 1 / (std::max(eigen_.values[e], 0.0) + lambdas[k]);
-        map(scaled.view().row(e).subspan(k * width, width)) = inverses(e, k) * map(rotated_.view().row(e));
-      }
-    }
-    Tensor<double> squares = eigen_.vectors;
-    map(squares) = map(squares).square();
-    const Tensor<double> diagonals = backend::product<double>(backend::transposed(squares), inverses);
-    Tensor<double> result = backend::product<double>(backend::transposed(eigen_.vectors), scaled);
-
+    const Shape shape{count, problem_.outputs() * std::ssize(lambdas)};
+    context_.spare_memory(8 * static_cast<double>(shape.size()), concat("leave-one-out of ", count, " samples"));
+    auto result = Tensor<double>::uninitialized(shape);
     for (Index first = 0, end = 0; first < count; first = end) {
-      while (end < count && problem_.group(rows_[end]) == problem_.group(rows_[first])) ++end;
-      for (Index k = 0; k < std::ssize(lambdas); ++k) {
-        const auto residuals = result.view().row_range(first, end - first).col_range(k * width, width);
-        const double along_unit = 1 / (scale_ + lambdas[k]);
-        if (residuals.rows == 1) {
-          map(residuals) /= diagonals(first, k) - along_unit * unit_[first] * unit_[first];
-        } else {
-          divide_by_block(first, inverses.view().col_range(k, 1), along_unit, residuals);
-        }
-      }
+      context_.report("choosing lambda", first, count);
+      end = end_of_group(std::min(first + block_rows, count) - 1);
+      fill_residuals(first, lambdas, result.view().row_range(first, end - first));
     }
     const Tensor<double> targets = problem_.targets.gather<double>(rows_);
     for (Index i = 0; i < count; ++i) {
-      const MatrixView<double> row{result.view().row(i).data(), std::ssize(lambdas), width};
+      const MatrixView<double> row{result.view().row(i).data(), std::ssize(lambdas), problem_.outputs()};
       map(row) /= -std::sqrt(problem_.weight(rows_[i]));
       map(row).rowwise() += map(targets.view().row(i));
     }
     return result;
   }
 
-  /// A row whose class has no other group is wrong at any lambda, and is not counted.
+  /// If the smallest lambda wins, as it does on data without noise, the grid goes on down to the rounding errors.
   Validation best() const {
-    const std::vector<double> lambdas = lambda_grid(typical_lambda(problem_, scale_), 10);
+    std::vector<Validation> tried = judge(lambda_grid(typical_lambda(problem_, spectrum_.scale()), 10));
+    Validation choice = choose(problem_, tried);
+    if (choice.lambda > tried.front().lambda) return choice;
+    std::vector<double> lower = lambda_grid(choice.lambda * 1e-4, 7);
+    std::erase_if(lower, [&](double lambda) { return lambda < 10 * spectrum_.noise(); });
+    if (!lower.empty()) std::ranges::copy(judge(lower), std::back_inserter(tried));
+    return choose(problem_, tried);
+  }
+
+ private:
+  Index end_of_group(Index place) const {
+    Index end = place + 1;
+    while (end < std::ssize(rows_) && problem_.group(rows_[end]) == problem_.group(rows_[place])) ++end;
+    return end;
+  }
+
+  /// A row whose class has no other group is wrong at any lambda, and is not counted.
+  std::vector<Validation> judge(const std::vector<double>& lambdas) const {
     Tensor<double> scores = outputs(lambdas);
     const auto label = [&](Index row) { return problem_.labels.empty() ? 0 : problem_.labels[row]; };
     std::map<Index, std::set<Index>> groups;  // of each class
@@ -84,29 +79,57 @@ class LeaveOneOut {
       copy(scores.view().row_range(i, 1), scores.view().row_range(std::ssize(counted), 1));
       counted.push_back(rows_[i]);
     }
-    return choose(problem_, validate(problem_, counted, scores.view().row_range(0, std::ssize(counted)), lambdas));
+    return validate(problem_, counted, scores.view().row_range(0, std::ssize(counted)), lambdas);
   }
 
- private:
-  template <class Form>
-  void decompose(Form form) {
-    const RidgeSystem<double> system = form.final_system();
-    eigen_ = backend::eigensystem(system.matrix.dense());
-    rotated_ = backend::product<double>(eigen_.vectors, system.sides);
-    unit_ = form.unit();
-    scale_ = form.scale();
+  /// R = identity I + sign M - along_unit u u^T.
+  struct Terms {
+    double identity;
+    double sign;
+    double along_unit;
+  };
+
+  Terms terms(double lambda) const {
+    return spectrum_.is_dual() ? Terms{0, 1, 1 / (spectrum_.scale() + lambda)} : Terms{1, -1, 1};
   }
 
-  /// Applies (R_GG)^-1, for the group that starts at `first`.
-  void divide_by_block(Index first, ConstView<double> inverses, double along_unit,
-                       MatrixView<double> values) const {
-    auto roots = Tensor<double>::from(eigen_.vectors.view().col_range(first, values.rows));
-    map(roots).colwise() *= map(inverses).col(0).sqrt();
+  /// For whole groups, from the row at `top` on.
+  void fill_residuals(Index top, std::span<const double> lambdas, MatrixView<double> result) const {
+    const Index width = problem_.outputs();
+    const Tensor<double> inverses = spectrum_.inverses(lambdas);
+    const Tensor<double> rotated = spectrum_.rotated_rows(top, result.rows);
+    Tensor<double> squares = rotated;
+    map(squares) = map(squares).square();
+    const Tensor<double> diagonals = backend::product<double>(squares, inverses);
+    backend::multiply<double>(rotated, spectrum_.rotated_solutions(inverses), result);
+
+    parallel_for(std::ssize(lambdas), [&](Index k) {
+      const Terms r = terms(lambdas[k]);
+      const MatrixView<double> all = result.col_range(k * width, width);
+      map(all) = r.identity * map(centring_.targets.view().row_range(top, all.rows)) + r.sign * map(all);
+      for (Index i = 0, count = 0; i < all.rows; i += count) {
+        count = end_of_group(top + i) - top - i;
+        if (count == 1) {
+          map(all.row(i)) /=
+              r.identity + r.sign * diagonals(i, k) - r.along_unit * std::pow(centring_.unit[top + i], 2);
+        } else {
+          auto roots = Tensor<double>::from(rotated.view().row_range(i, count));
+          map(roots).rowwise() *= map(inverses).col(k).transpose().sqrt();
+          divide_by_block(top + i, roots, r, all.row_range(i, count));
+        }
+      }
+    });
+  }
+
+  /// Applies (R_GG)^-1, for the group that starts at `first`, whose part of M is the Gram matrix of `roots`.
+  void divide_by_block(Index first, const Tensor<double>& roots, const Terms& r, MatrixView<double> values) const {
     backend::SymmetricMatrix<double> block{values.rows};
-    backend::add_gram<double>(block, backend::transposed(roots));
+    backend::add_gram<double>(block, roots);
     for (Index i = 0; i < values.rows; ++i) {
-      for (Index j = 0; j <= i; ++j) block(i, j) -= along_unit * unit_[first + i] * unit_[first + j];
+      for (Index j = 0; j <= i; ++j)
+        block(i, j) = r.sign * block(i, j) - r.along_unit * centring_.unit[first + i] * centring_.unit[first + j];
     }
+    block.add_to_diagonal(r.identity);
     if (backend::factorise(block)) {
       backend::solve_factorised(block, values);
     } else {
@@ -116,10 +139,9 @@ class LeaveOneOut {
 
   const Problem& problem_;
   Indices rows_;
-  backend::Eigensystem eigen_;
-  Tensor<double> rotated_;  // the targets in the eigenvectors' basis
-  Tensor<double> unit_;
-  double scale_ = 0;
+  const Context& context_;
+  Spectrum spectrum_;
+  Centring centring_;
 };
 
 }  // namespace celm

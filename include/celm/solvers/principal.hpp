@@ -47,6 +47,12 @@ Tensor<T> remove_column_means(Tensor<T>& rows) {
   return mean;
 }
 
+/// Scales each row to length 1, unless it is zero.
+template <Scalar T>
+void normalise_rows(Tensor<T>& rows) {
+  for (Index i = 0; i < rows.rows(); ++i) map(rows.view().row(i)).matrix().normalize();
+}
+
 /// Scales each eigenvector by (its eigenvalue + floor * their mean)^(-power / 2), unless all eigenvalues are zero.
 inline void whiten(const Tensor<double>& values, Tensor<double>& vectors, double floor, double power) {
   const auto variances = map(values).col(0).max(0);

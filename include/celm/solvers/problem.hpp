@@ -33,6 +33,19 @@ struct Problem {
     return {data.samples, targets, intercept, data.weights, data.groups, data.labels, data.is_kernel};
   }
 
+  /// A regression if the data has targets, and otherwise a classification.
+  static Problem of(const Dataset& data, bool intercept = true) {
+    if (!data.has_targets()) return classification(data, intercept);
+    return {data.samples, data.targets, intercept, data.weights, data.groups, {}, data.is_kernel};
+  }
+
+  /// Those rows alone. Any kernel's columns become plain features.
+  Problem subset(Indices rows) const {
+    const std::vector<Index> chosen{rows.begin(), rows.end()};
+    return {features.subset(chosen), targets.subset(chosen), intercept,
+            pick(weights, rows),     pick(groups, rows),     pick(labels, rows)};
+  }
+
   Index width() const { return features.shape().size(); }
   Index outputs() const { return targets.shape().size(); }
   double weight(Index row) const { return weights.empty() ? 1 : weights[row]; }
@@ -41,6 +54,19 @@ struct Problem {
   double total_weight(Indices rows) const {
     double total = 0;
     for (const Index row : rows) total += weight(row);
+    return total;
+  }
+
+  /// Of the features or of the targets, as one row.
+  Tensor<double> weighted_mean(const Source& values, Indices rows) const {
+    constexpr Index block_rows = 512;
+    Tensor<double> total(1, values.shape().size());
+    for (Index first = 0; first < std::ssize(rows); first += block_rows) {
+      const auto block = values.gather<double>(rows.subspan(first, std::min(block_rows, std::ssize(rows) - first)));
+      for (Index i = 0; i < block.rows(); ++i)
+        map(total.values()) += weight(rows[first + i]) * map(block.view().row(i));
+    }
+    map(total) /= total_weight(rows);
     return total;
   }
 
@@ -62,15 +88,29 @@ struct Problem {
   template <Scalar T, class Task>
   void visit_centred(Indices rows, const Tensor<T>& centre, const Task& task) const {
     features.visit<T>(rows, [&](Index first, Batch<T> chunk) {
-      std::vector<double> squares(chunk.size);
-      for (Index i = 0; i < chunk.size; ++i) {
-        const Index row = rows[first + i];
-        const auto root = static_cast<T>(std::sqrt(weight(row)));
-        squares[i] = backend::centre<T>(chunk.sample(i), centre.values(), root, chunk.sample(i)) / weight(row);
-        require_finite(squares[i], row);
-      }
+      const std::vector<double> squares = centre_rows(rows.subspan(first), centre, chunk.matrix());
       task(first, chunk.matrix(), std::span<const double>{squares});
     });
+  }
+
+  /// sqrt(w) (h - centre) in each row.
+  template <Scalar T>
+  Tensor<T> gather_centred(Indices rows, const Tensor<T>& centre) const {
+    Tensor<T> values = features.gather<T>(rows);
+    centre_rows(rows, centre, values.view());
+    return values;
+  }
+
+  /// Turns the rows' features into sqrt(w) (h - centre), and returns each |h - centre|^2.
+  template <Scalar T>
+  std::vector<double> centre_rows(Indices rows, const Tensor<T>& centre, MatrixView<T> values) const {
+    std::vector<double> squares(values.rows);
+    for (Index i = 0; i < values.rows; ++i) {
+      const auto root = static_cast<T>(std::sqrt(weight(rows[i])));
+      squares[i] = backend::centre<T>(values.row(i), centre.values(), root, values.row(i)) / weight(rows[i]);
+      require_finite(squares[i], rows[i]);
+    }
+    return squares;
   }
 
   /// sqrt(w) t in each row.

@@ -10,23 +10,11 @@
 #include <celm/backend/decompositions.hpp>
 #include <celm/backend/products.hpp>
 #include <celm/core/context.hpp>
-#include <celm/solvers/affine.hpp>
-#include <celm/solvers/problem.hpp>
+#include <celm/solvers/sample_columns.hpp>
+#include <celm/solvers/solver.hpp>
 
 namespace celm {
 namespace detail {
-
-/// Writes the columns sqrt(w) [1; h - shift; t], with a zero for the 1 if there is no intercept.
-inline void fill_columns(const Problem& problem, Indices rows, const Tensor<double>& shift,
-                         MatrixView<double> columns) {
-  for (Index i = 0; i < columns.cols; ++i)
-    columns(0, i) = problem.intercept ? std::sqrt(problem.weight(rows[i])) : 0;
-  problem.visit_centred(rows, shift, [&](Index first, MatrixView<double> chunk, auto /*squares*/) {
-    copy_transposed(chunk, columns.row_range(1, chunk.cols).col_range(first, chunk.rows));
-  });
-  copy_transposed(problem.weighted_targets<double>(rows).view(),
-                  columns.row_range(1 + problem.width(), problem.outputs()));
-}
 
 /// Equations with the intercept eliminated, one in each column, and the weighted means that bring it back.
 struct Reduced {
@@ -72,39 +60,54 @@ inline Reduced reduce_wide(const Problem& problem, Indices rows, const Tensor<do
   return {std::move(extended), std::move(means)};
 }
 
-}  // namespace detail
-
-/// Singular values below epsilon * max(rows, features) times the largest count as zero.
-inline Affine solve_by_svd(const Problem& problem, Indices rows, double lambda, const Context& context) {
+/// `method` is a decomposition that finds the rank. With a positive lambda the rank is full, and QR needs no
+/// pivots.
+inline Solution solve_orthogonally(const Job& job, backend::Rank method) {
+  const auto& [problem, rows, lambda, tuning, context, searches] = job;
   using backend::transposed;
   const Index count = std::ssize(rows);
   const Index width = problem.width();
   const Index outputs = problem.outputs();
   context.spare_memory(3.0 * sizeof(double) * static_cast<double>(width + outputs) *
                            static_cast<double>(std::min(count, width + outputs)),
-                       concat("the SVD of ", count, " samples of ", width, " features"));
+                       concat("the decomposition of ", count, " samples of ", width, " features"));
 
   // Measuring from one of the rows makes constant columns exactly zero, and so keeps them out of the rank.
   const Tensor<double> shift =
       problem.intercept ? problem.features.gather<double>(rows.first(1)) : Tensor<double>(1, width);
-  detail::Reduced reduced = count > width ? detail::reduce_tall(problem, rows, shift, lambda, context)
-                                          : detail::reduce_wide(problem, rows, shift, lambda);
+  Reduced reduced = count > width ? reduce_tall(problem, rows, shift, lambda, context)
+                                  : reduce_wide(problem, rows, shift, lambda);
   context.report("solving", 0, 1);
   const Index unknowns = reduced.equations.rows() - 1 - outputs;
-  const backend::LeastSquares fit = backend::solve_minimum_norm(
-      reduced.equations.view().row_range(1, unknowns),
-      Tensor<double>::from_transposed(reduced.equations.view().row_range(1 + unknowns, outputs)),
-      std::numeric_limits<double>::epsilon() * static_cast<double>(std::max(count, width)));
+  const auto matrix = reduced.equations.view().row_range(1, unknowns);
+  auto sides = Tensor<double>::from_transposed(reduced.equations.view().row_range(1 + unknowns, outputs));
+  if (method == backend::Rank::by_pivoted_qr && lambda > 0) method = backend::Rank::is_full;
+  const double tolerance = std::numeric_limits<double>::epsilon() * static_cast<double>(std::max(count, width));
+  const backend::LeastSquares fit =
+      method == backend::Rank::is_full && count > width
+          ? backend::LeastSquares{backend::back_substitute(matrix, std::move(sides)), width}
+          : backend::solve_minimum_norm(matrix, sides, method, tolerance);
   if (fit.rank < width && lambda == 0)
     context.remark("the ", width, " features have rank ", fit.rank, ": took the solution of least norm");
 
   auto weights = Tensor<double>::from_transposed(fit.solution.view().row_range(0, width));
-  if (!problem.intercept) return {context.keep(std::move(weights))};
+  if (!problem.intercept) return {.head = {context.keep(std::move(weights))}, .is_dual = count <= width};
   const auto mean = reduced.means.view().col_range(1, width);
   map(mean) += map(shift);
   auto bias = Tensor<double>::from(reduced.means.view().col_range(1 + width, outputs));
   backend::multiply<double>(mean, transposed(weights), bias.view(), backend::Store::subtract);
-  return {context.keep(std::move(weights)), context.keep(std::move(bias).reshaped({outputs}))};
+  return {.head = {context.keep(std::move(weights)), context.keep(std::move(bias).reshaped({outputs}))},
+          .is_dual = count <= width};
+}
+
+}  // namespace detail
+
+/// Singular values below epsilon * max(rows, features) times the largest count as zero.
+inline Solution solve_by_svd(const Job& job) { return detail::solve_orthogonally(job, backend::Rank::by_svd); }
+
+/// At lambda 0 it is a complete orthogonal decomposition, with the same threshold.
+inline Solution solve_by_qr(const Job& job) {
+  return detail::solve_orthogonally(job, backend::Rank::by_pivoted_qr);
 }
 
 }  // namespace celm

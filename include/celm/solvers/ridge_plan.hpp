@@ -1,120 +1,146 @@
+// How `fit_ridge` chooses its solver and lambda. Only src/solvers/ includes this, so that applications build
+// quickly, and fit at full speed however they are built.
+
 #pragma once
 
-// How `fit_ridge` chooses its form, precision and method. Only src/solvers/ includes this, so that applications
-// build quickly, and fit at full speed however they are built.
-
-#include <algorithm>
-#include <optional>
-#include <utility>
-#include <vector>
-
-#include <celm/data/cache.hpp>
-#include <celm/solvers/cholesky.hpp>
-#include <celm/solvers/leave_one_out.hpp>
-#include <celm/solvers/pseudo_inverse.hpp>
-#include <celm/solvers/ridge.hpp>
+#include <celm/solvers/kernel_features.hpp>
+#include <celm/solvers/lambda_choice.hpp>
+#include <celm/solvers/manifold.hpp>
+#include <celm/solvers/methods.hpp>
+#include <celm/solvers/pruning.hpp>
+#include <celm/solvers/solver_choice.hpp>
 
 namespace celm::detail {
 
-/// Low precision pays only on large problems, and only classes are decided coarsely enough to bear it.
-inline Precision first_precision(const Problem& problem, Index rows, Precision asked) {
-  if (asked == Precision::int8 && problem.is_kernel) return Precision::float32;  // there is no product to round
-  if (asked != Precision::automatic) return asked;
-  const Index order = std::min(rows, problem.width());
-  const double work = static_cast<double>(rows) * static_cast<double>(problem.width() * order);
-  if (problem.labels.empty() || work < 4e9) return Precision::float64;
-  return order >= 768 && !problem.is_kernel && backend::RoundedBlock::is_accelerated() ? Precision::int8
-                                                                                       : Precision::float32;
-}
+class RidgePlan {
+ public:
+  RidgePlan(Problem problem, const RidgeOptions& options, const Context& context)
+      : problem_(std::move(problem)), options_(options), context_(context) {
+    options_.validate();
+    problem_.validate();
+    if (!is_exact()) problem_.is_kernel = false;  // its columns are then nodes like any others
+    if (!options_.lambda) make_validation_possible(problem_, options_, context_);
+    rows_ = shuffled_rows(problem_, context_.split_seed);
+    choice_ = options_.solver == Solver::automatic ? choose_solver(problem_, rows_, options_, precision(), context_)
+                                                   : SolverChoice{options_.solver};
+    if (choice_.budget > 0 && !is_exact()) choice_ = {};
+    fit_.solver = choice_.solver;
+  }
 
-template <template <class> class Form>
-auto* solver_in(Precision precision) {
-  if (precision == Precision::int8) return &solve_by_cholesky<Form<backend::RoundedBlock>>;
-  if (precision == Precision::float32) return &solve_by_cholesky<Form<backend::PlainBlock<float>>>;
-  return &solve_by_cholesky<Form<backend::PlainBlock<double>>>;
-}
+  RidgeFit run() && {
+    if (fit_.solver == Solver::op_elm) return fit_pruned(problem_, options_, context_);
+    const bool is_small = std::ssize(rows_) <= max_leave_one_out;
+    if (!options_.lambda)
+      cache_last_rows(problem_, rows_, is_small ? std::ssize(rows_) : holdout_size(problem_, rows_), context_);
 
-inline auto* solver_for(const Problem& problem, const RidgeFit& fit) {
-  if (!problem.is_kernel) return (fit.is_dual ? solver_in<DualForm> : solver_in<PrimalForm>)(fit.precision);
-  return fit.precision == Precision::float64 ? &solve_by_cholesky<KernelForm<double>>
-                                             : &solve_by_cholesky<KernelForm<float>>;
-}
-
-/// Keeps the features of the last rows, which the pilot and the validation read as well as the fit, if they are
-/// small.
-inline void cache_last_rows(Problem& problem, Indices rows, Index count, const Context& context) {
-  if (count * problem.width() > 100'000'000) return;
-  problem.features =
-      (problem.labels.empty() ? cached_in<double> : cached)(problem.features, rows.last(count), context);
-}
-
-/// Solves by Cholesky, going up in precision until the result can be trusted. False if none will do.
-inline bool climb_precisions(const Problem& problem, Indices rows, const RidgeOptions& options,
-                             const Context& context, RidgeFit& fit) {
-  for (fit.precision = first_precision(problem, std::ssize(rows), context.precision);;) {
-    Attempt attempt = solver_for(problem, fit)(problem, rows, options, context);
-    if (!options.lambda) fit.validation = attempt.validation;
-    if (attempt.head) {
-      fit.head = std::move(*attempt.head);
-      fit.equations = std::move(attempt.equations);
-      return true;
+    if (fit_.solver == Solver::eigen && is_exact()) {
+      const LeaveOneOut all{problem_, rows_, context_};
+      if (!options_.lambda) adopt(all.best());
+      adopt(all.spectrum().solve(*options_.lambda));
+    } else if (fit_.solver == Solver::cholesky && is_exact()) {
+      if (!options_.lambda && is_small) adopt(LeaveOneOut{problem_, rows_, context_}.best());
+      run_cholesky();
+    } else if (fit_.solver == Solver::cg && is_exact() && !is_small && !problem_.is_kernel) {
+      run_conjugate_gradients();
+    } else {
+      if (!options_.lambda) validate_first();
+      adopt(solve(rows_));
     }
-    const Precision failed = fit.precision;
-    fit.precision = failed == Precision::int8 && !attempt.needs_double ? Precision::float32 : Precision::float64;
-    context.remark(attempt.failure, " in ", name_of(failed), ": fitted again ",
-                   failed == Precision::float64 ? "by SVD" : concat("in ", name_of(fit.precision)));
-    if (failed == Precision::float64) return false;
+    if (!fit_.has_converged)
+      context_.remark("the solver stopped after ", fit_.iterations, " steps, short of its tolerance");
+    fit_.lambda = *options_.lambda;
+    return std::move(fit_);
   }
-}
 
-/// Gives up the groups if nothing can be held out with them. With one sample of each class nothing can at all, and
-/// lambda is then a small share of the rows' mean square.
-inline void make_validation_possible(Problem& problem, RidgeOptions& options, const Context& context) {
-  const auto is_possible = [&] { return holdout_size(problem, shuffled_rows(problem, context.split_seed)) > 0; };
-  if (is_possible()) return;
-  problem.groups.clear();
-  if (is_possible())
-    return context.remark("no class has two groups of samples, so lambda was chosen without regard to groups");
-  const std::vector<Index> rows = shuffled_rows(problem, context.split_seed);
-  const Pilot<double> pilot{problem.features, Indices{rows}.first(std::min<std::size_t>(rows.size(), 256)),
-                            problem.intercept};
-  options.lambda = typical_lambda(problem, problem.is_kernel ? 1 : pilot.mean_square);
-  context.remark("no class has two samples, so lambda could not be validated");
-}
-
-inline RidgeFit plan_and_fit(Problem problem, RidgeOptions options, const Context& context) {
-  constexpr Index max_leave_one_out = 1000;
-  options.validate();
-  problem.validate();
-  if (!options.lambda) make_validation_possible(problem, options, context);
-  const std::vector<Index> rows = shuffled_rows(problem, context.split_seed);
-  const Index count = std::ssize(rows);
-
-  RidgeFit fit{.is_dual = problem.is_kernel || count < problem.width()};
-  if (!options.lambda) {
-    cache_last_rows(problem, rows, count <= max_leave_one_out ? count : holdout_size(problem, rows), context);
-    if (count <= max_leave_one_out) {
-      fit.validation = LeaveOneOut{problem, rows, context}.best();
-      options.lambda = fit.validation->lambda;
-    }
+ private:
+  /// Whether the result is meant to be the ridge solution.
+  bool is_exact() const {
+    const bool forgets = options_.solver == Solver::os_elm && options_.tuning.forgetting < 1;
+    return options_.solver <= Solver::os_elm && !forgets && options_.tuning.manifold == 0;
   }
-  const bool by_svd =
-      options.solver == Solver::svd || (options.solver == Solver::automatic && options.lambda == 0.0);
-  const bool solved = (!by_svd || !options.lambda) && climb_precisions(problem, rows, options, context, fit);
-  if (!options.lambda && !fit.validation)
-    throw Error("no lambda could be chosen, because the features are too ill-conditioned: give one");
-  fit.lambda = fit.validation ? fit.validation->lambda : options.lambda.value_or(0);
 
-  if (by_svd || !solved) {
-    Context exact = context;
-    if (!by_svd) exact.precision = Precision::float64;  // weights that defeat Cholesky cancel too finely for floats
-    if (problem.is_kernel) exact.note = {};             // the rank of its equations says nothing of the features
-    fit.head = problem.is_kernel ? solve_by_svd(as_least_squares(problem, rows, fit.lambda), rows, 0, exact)
-                                 : solve_by_svd(problem, rows, fit.lambda, exact);
-    fit.solver = Solver::svd;
-    fit.precision = Precision::float64;
+  Precision precision() const { return first_precision(problem_, std::ssize(rows_), context_.precision); }
+
+  void adopt(const Validation& validation) {
+    fit_.validation = validation;
+    options_.lambda = validation.lambda;
   }
-  return fit;
-}
+
+  void adopt(Solution solution) {
+    if (solution.validation) adopt(*solution.validation);
+    solution.validation = std::move(fit_.validation);
+    static_cast<Solution&>(fit_) = std::move(solution);
+  }
+
+  /// Their search for lambda starts from what a few rows choose.
+  void run_conjugate_gradients() {
+    Tuning tuning = options_.tuning;
+    if (choice_.budget > 0) tuning.iterations = choice_.budget;
+    const double lambda =
+        options_.lambda
+            ? *options_.lambda
+            : choose_lambda(problem_, rows_, std::min<Index>(affordable_order(), 2500), context_).lambda;
+    Solution solution =
+        solve_with(Solver::cg, {problem_, rows_, lambda, tuning, context_, !options_.lambda}, precision());
+    if (solution.has_converged || choice_.budget == 0) return adopt(std::move(solution));
+    context_.remark("conjugate gradients were slow to converge: fitted again by Cholesky");
+    fit_.solver = Solver::cholesky;
+    run_cholesky();
+  }
+
+  Index affordable_order() const { return static_cast<Index>(std::sqrt(context_.spare_memory(0, "a fit") / 32)); }
+
+  void run_cholesky() {
+    const bool is_solved = climb_precisions(problem_, rows_, options_, context_, fit_);
+    if (!options_.lambda) adopt(require_validation(fit_.validation));
+    if (is_solved) return;
+    context_.precision = Precision::float64;  // weights that defeat Cholesky cancel too finely for floats
+    fit_.solver = Solver::svd;
+    adopt(solve(rows_));
+  }
+
+  /// A solver that does not give the ridge solution is run once more, to calibrate it on held-out rows.
+  void validate_first() {
+    const bool avoids_matrix = fit_.solver >= Solver::cg && fit_.solver != Solver::os_elm;
+    adopt(choose_lambda(problem_, rows_,
+                        avoids_matrix ? std::min<Index>(affordable_order(), 6000) : std::ssize(rows_), context_));
+    if (is_exact()) return;
+    const Indices held_out = Indices{rows_}.last(holdout_size(problem_, rows_));
+    const Affine head = solve(Indices{rows_}.first(rows_.size() - held_out.size())).head;
+    adopt(validate(problem_, held_out, problem_.features.through(head).gather<double>(held_out),
+                   std::array{*options_.lambda})
+              .front());
+  }
+
+  Solution solve(Indices rows) const {
+    const Job job{problem_, rows, *options_.lambda, options_.tuning, context_};
+    if (job.tuning.manifold > 0 && fit_.solver != Solver::b_elm)
+      return solve_smoothly(job, [&](const Problem& smooth) { return solve_instead(smooth, job.lambda); });
+    if (!problem_.is_kernel) return solve_with(fit_.solver, job, precision());
+    if (fit_.solver != Solver::svd && job.lambda > 0)
+      return solve_as_features(job,
+                               [&](const Problem& plain, double lambda) { return solve_instead(plain, lambda); });
+    // The rank of these equations says nothing of the features, so there is no remark on it.
+    return solve_with(fit_.solver,
+                      {as_least_squares(problem_, rows, job.lambda), rows, 0, job.tuning, context_.quiet()},
+                      precision());
+  }
+
+  /// Solves a plain problem that stands for this one.
+  Solution solve_instead(const Problem& problem, double lambda) const {
+    RidgeOptions options{.lambda = lambda, .solver = fit_.solver, .tuning = options_.tuning};
+    options.tuning.manifold = 0;
+    Context context = context_;
+    if (precision() != Precision::float64) context.precision = precision();
+    return fit_ridge(problem, options, context);
+  }
+
+  Problem problem_;
+  RidgeOptions options_;
+  Context context_;
+  std::vector<Index> rows_;
+  SolverChoice choice_;
+  RidgeFit fit_;
+};
 
 }  // namespace celm::detail

@@ -23,7 +23,7 @@ struct RidgeSystem {
 
   /// Replaces the matrix by the Cholesky factor. False if that breaks down.
   bool factorise(double lambda, const Context& context, std::string_view stage) {
-    for (Index i = 0; i < matrix.order(); ++i) matrix(i, i) += static_cast<T>(lambda);
+    matrix.add_to_diagonal(lambda);
     return backend::factorise(matrix, [&](Index done, Index total) { context.report(stage, done, total); });
   }
 

@@ -16,7 +16,7 @@ namespace celm {
 struct Validation {
   double lambda = 0;
   Index samples = 0;
-  double loss = 0;                   ///< `squared_hinge` for classes, otherwise the mean squared error
+  double loss = 0;                   ///< `squared_hinge` for classes, otherwise `unexplained_share`
   double log_loss = 0;               ///< for classes, once calibrated
   double accuracy = 0;               ///< for classes
   double sharpness = 0;              ///< for classes: what calibrates their softmax
@@ -42,6 +42,21 @@ inline double squared_hinge(std::span<const double> scores, Index label) {
   return map(scores).max(0).square().sum() - std::pow(std::max(own, 0.0), 2) + std::pow(std::max(1 - own, 0.0), 2);
 }
 
+/// Each output's squared error as a share of its targets' variance, so that its unit does not matter, and then the
+/// mean of those. The rows' shares sum to 1.
+inline double unexplained_share(ConstView<double> outputs, ConstView<double> targets,
+                                std::span<const double> shares) {
+  double total = 0;
+  for (Index k = 0; k < outputs.cols; ++k) {
+    const auto mean_of = [&](const auto& column) { return (map(shares) * column.transpose()).sum(); };
+    const auto all = map(targets);
+    const auto truth = all.col(k);
+    const double variance = truth.minCoeff() < truth.maxCoeff() ? mean_of((truth - mean_of(truth)).square()) : 1;
+    total += mean_of((map(outputs).col(k) - truth).square()) / variance;
+  }
+  return total / static_cast<double>(outputs.cols);
+}
+
 /// Judges the outputs for held-out rows. Those of each lambda stand side by side.
 inline std::vector<Validation> validate(const Problem& problem, Indices rows, ConstView<double> outputs,
                                         std::span<const double> lambdas) {
@@ -58,9 +73,7 @@ inline std::vector<Validation> validate(const Problem& problem, Indices rows, Co
     const auto scores = outputs.col_range(k * problem.outputs(), problem.outputs());
     Validation& result = results[k] = {.lambda = lambdas[k], .samples = scores.rows};
     if (labels.empty()) {
-      for (Index i = 0; i < scores.rows; ++i) {
-        result.loss += shares[i] * (map(scores.row(i)) - map(targets.view().row(i))).square().mean();
-      }
+      result.loss = unexplained_share(scores, targets, shares);
     } else {
       for (Index i = 0; i < scores.rows; ++i) {
         result.loss += shares[i] * squared_hinge(scores.row(i), labels[i]);

@@ -22,6 +22,18 @@ void for_each_band(Activation activation, MatrixView<const T> in, MatrixView<T> 
   }
 }
 
+template <Term Kind, class T>
+void sum_terms(const Weights& weights, const Bias<T>& bias, Activation activation, MatrixView<const T> in,
+               MatrixView<T> out) {
+  const MatrixView<const T> panels = weights.layout<Panels<T>>().values;
+  for_each_band(
+      activation, in, out, [](MatrixView<const T> /*band*/) {},
+      [&](MatrixView<const T> band, Index first, T* sums) {
+        const auto start = [&](Index row) { return &band(row, 0); };
+        dot_products<Kind>(band.rows, start, std::identity{}, panels, bias, first, sums);
+      });
+}
+
 template <class T>
 void run_dense(const Dense& dense, MatrixView<const T> in, MatrixView<T> out) {
   const Weights& weights = dense.weights.expect({out.cols, in.cols});
@@ -41,13 +53,13 @@ void run_dense(const Dense& dense, MatrixView<const T> in, MatrixView<T> out) {
           });
     }
   }
-  const MatrixView<const T> panels = weights.layout<Panels<T>>().values;
-  for_each_band(
-      dense.activation, in, out, [](MatrixView<const T> /*band*/) {},
-      [&](MatrixView<const T> band, Index first, T* sums) {
-        const auto start = [&](Index row) { return &band(row, 0); };
-        dot_products(band.rows, start, std::identity{}, panels, bias, first, sums);
-      });
+  sum_terms<Term::product>(weights, bias, dense.activation, in, out);
+}
+
+template <class T>
+void intersect(const Weights& weights, MatrixView<const T> in, MatrixView<T> out) {
+  sum_terms<Term::minimum>(weights.expect({out.cols, in.cols}), Bias<T>{{}, out.cols}, Activation::identity, in,
+                           out);
 }
 
 }  // namespace celm::backend::HWY_NAMESPACE

@@ -34,16 +34,17 @@ HWY_BEFORE_NAMESPACE();
 #include "kernels/vector/fused-inl.hpp"
 #include "kernels/vector/gradient-inl.hpp"
 #include "kernels/vector/rounding-inl.hpp"
+#include "kernels/vector/sparse-inl.hpp"
 // clang-format on
 
 namespace celm::backend::HWY_NAMESPACE {
 
-constexpr VectorKernels kernels{
-    .in_float = {run<float>, run_dense<float>, activate<float>, centre<float>, normalise<float>, gradient<float>},
-    .in_double = {run<double>, run_dense<double>, activate<double>, centre<double>, normalise<double>,
-                  gradient<double>},
-    .rounding = {round_columns, round_row, restore_row},
-};
+template <class T>
+constexpr MapKernels<T> kernels_in{run<T>,       run_dense<T>,       activate<T>,
+                                   centre<T>,    normalise<T>,       gradient<T>,
+                                   intersect<T>, multiply_sparse<T>, add_transposed_sparse<T>};
+
+constexpr VectorKernels kernels{kernels_in<float>, kernels_in<double>, {round_columns, round_row, restore_row}};
 
 }  // namespace celm::backend::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -105,18 +106,35 @@ void gradient(Batch<const T> in, Batch<T> out) {
   map_kernels<T>().gradient(in, out);
 }
 
-template void run(const Fused&, Batch<const float>, Batch<float>);
-template void run(const Fused&, Batch<const double>, Batch<double>);
-template void run<float>(const Dense&, MatrixView<const float>, MatrixView<float>);
-template void run<double>(const Dense&, MatrixView<const double>, MatrixView<double>);
-template void activate(Activation, std::span<float>);
-template void normalise<float>(MatrixView<const float>, float, MatrixView<float>);
-template void gradient(Batch<const float>, Batch<float>);
-template void activate(Activation, std::span<double>);
-template void normalise<double>(MatrixView<const double>, double, MatrixView<double>);
-template void gradient(Batch<const double>, Batch<double>);
-template double centre(std::span<const float>, std::span<const float>, float, std::span<float>);
-template double centre(std::span<const double>, std::span<const double>, double, std::span<double>);
+template <Scalar T>
+void intersect(const Weights& weights, ConstView<T> in, MatrixView<T> out) {
+  map_kernels<T>().intersect(weights, in, out);
+}
+
+template <Scalar T>
+void multiply(const SparseRows<T>& a, ConstView<T> x, MatrixView<T> y) {
+  map_kernels<T>().multiply_sparse(a, x, y);
+}
+
+template <Scalar T>
+void add_transposed(const SparseRows<T>& a, ConstView<T> y, MatrixView<T> x) {
+  map_kernels<T>().add_transposed_sparse(a, y, x);
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): `T` names a type
+#define CELM_INSTANTIATE(T)                                                         \
+  template void run(const Fused&, Batch<const T>, Batch<T>);                        \
+  template void run<T>(const Dense&, MatrixView<const T>, MatrixView<T>);           \
+  template void activate(Activation, std::span<T>);                                 \
+  template double centre(std::span<const T>, std::span<const T>, T, std::span<T>);  \
+  template void normalise<T>(MatrixView<const T>, T, MatrixView<T>);                \
+  template void gradient(Batch<const T>, Batch<T>);                                 \
+  template void intersect<T>(const Weights&, MatrixView<const T>, MatrixView<T>);   \
+  template void multiply(const SparseRows<T>&, MatrixView<const T>, MatrixView<T>); \
+  template void add_transposed(const SparseRows<T>&, MatrixView<const T>, MatrixView<T>)
+// NOLINTEND(bugprone-macro-parentheses)
+CELM_INSTANTIATE(float);
+CELM_INSTANTIATE(double);
 
 }  // namespace celm::backend
 #endif

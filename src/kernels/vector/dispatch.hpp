@@ -6,6 +6,7 @@
 #include <span>
 
 #include <celm/backend/operations.hpp>
+#include <celm/backend/sparse.hpp>
 
 namespace celm::backend {
 
@@ -17,6 +18,9 @@ struct MapKernels {
   double (*centre)(std::span<const T>, std::span<const T>, T, std::span<T>);
   void (*normalise)(MatrixView<const T>, T, MatrixView<T>);
   void (*gradient)(Batch<const T>, Batch<T>);
+  void (*intersect)(const Weights&, MatrixView<const T>, MatrixView<T>);
+  void (*multiply_sparse)(const SparseRows<T>&, MatrixView<const T>, MatrixView<T>);
+  void (*add_transposed_sparse)(const SparseRows<T>&, MatrixView<const T>, MatrixView<T>);
 };
 
 /// See `RoundedBlock` for the layout of panels and words.

@@ -17,6 +17,17 @@ HWY_INLINE Vector<T> activated(Vector<T> x) {
     return hn::Exp(tag<T>, limited);
   } else if constexpr (G == Activation::sqrt) {
     return hn::CopySignToAbs(hn::Sqrt(hn::Abs(x)), x);
+  } else if constexpr (G == Activation::sine) {
+    return hn::Sin(tag<T>, hn::Clamp(x, broadcast<T>(-30'000), broadcast<T>(30'000)));
+  } else if constexpr (G == Activation::step) {
+    return hn::IfThenElseZero(x > hn::Zero(tag<T>), broadcast<T>(1));
+  } else if constexpr (G == Activation::gaussian) {
+    return activated<Activation::exp, T>(hn::Neg(x * x));
+  } else if constexpr (G == Activation::wavelet) {
+    return hn::Cos(tag<T>, limited * broadcast<T>(1.75)) *
+           activated<Activation::exp, T>(x * x * broadcast<T>(-0.5));
+  } else if constexpr (G == Activation::square) {
+    return x * x;
   } else {
     return x;
   }
@@ -45,6 +56,16 @@ void activate(Activation activation, std::span<T> values) {
       return activate_all<Activation::exp>(values);
     case Activation::sqrt:
       return activate_all<Activation::sqrt>(values);
+    case Activation::sine:
+      return activate_all<Activation::sine>(values);
+    case Activation::step:
+      return activate_all<Activation::step>(values);
+    case Activation::gaussian:
+      return activate_all<Activation::gaussian>(values);
+    case Activation::wavelet:
+      return activate_all<Activation::wavelet>(values);
+    case Activation::square:
+      return activate_all<Activation::square>(values);
   }
 }
 
