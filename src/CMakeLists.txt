@@ -8,7 +8,8 @@ add_library(celm
   kernels/resize.cpp kernels/rounded_block.cpp kernels/sparse.cpp kernels/symmetric.cpp kernels/warp.cpp
   kernels/integer/dispatch.cpp kernels/vector/dispatch.cpp
   models/clustering.cpp models/summaries.cpp models/training.cpp
-  registry/builtin.cpp registry/filter_banks.cpp registry/fixed_layers.cpp registry/learned_layers.cpp
+  registry/builtin.cpp registry/composite_layers.cpp registry/filter_banks.cpp registry/fixed_layers.cpp registry/learned_layers.cpp
+  registry/published_models.cpp
   registry/table_layers.cpp runtime/memory.cpp runtime/parallel.cpp
   solvers/dual.cpp solvers/methods.cpp solvers/primal.cpp solvers/ridge.cpp)
 target_compile_features(celm PUBLIC cxx_std_20)

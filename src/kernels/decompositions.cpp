@@ -120,7 +120,7 @@ Tensor<double> nearest_orthogonal(Tensor<double> square) {
 
 void extend_triangle(MatrixView<double> lower, MatrixView<double> samples) {
   const BlasThreads threads{threads_for(samples.rows, samples.cols)};
-  const blasint block = narrow(std::min<Index>(64, lower.rows));
+  const blasint block = narrow(std::min<Index>(lower.rows < 1500 ? 64 : 128, lower.rows));
   Tensor<double> reflectors(lower.rows, block);
   Tensor<double> work(lower.rows, block);
   blasint info = 0;  // reports only bad sizes

@@ -1,8 +1,5 @@
 #include <celm/models/architecture.hpp>
 #include <celm/models/automatic.hpp>
-#include <celm/models/elm.hpp>
-#include <celm/models/elm_lrf.hpp>
-#include <celm/models/ml_elm.hpp>
 
 #include "registry/builtin.hpp"
 
@@ -19,7 +16,9 @@ const Registry& builtin_registry() {
     enrol_fixed_layers(all);
     enrol_learned_layers(all);
     enrol_table_layers(all);
-    enrol<Architecture, Auto, Best, Fast, Elm, ElmLrf, KernelElm, MlElm, MlElmLrf>(all);
+    enrol_composite_layers(all);
+    enrol_published_models(all);
+    enrol<Architecture, Auto, Best, Fast>(all);
     return all;
   }();
   return registry;

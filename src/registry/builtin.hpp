@@ -13,5 +13,7 @@ void enrol_filter_banks(Registry& registry);
 void enrol_fixed_layers(Registry& registry);
 void enrol_learned_layers(Registry& registry);
 void enrol_table_layers(Registry& registry);
+void enrol_composite_layers(Registry& registry);
+void enrol_published_models(Registry& registry);
 
 }  // namespace celm

@@ -5,9 +5,13 @@
 #include <celm/filters/gabor.hpp>
 #include <celm/filters/given.hpp>
 #include <celm/filters/k_means.hpp>
+#include <celm/filters/part.hpp>
 #include <celm/filters/patch.hpp>
 #include <celm/filters/pca.hpp>
+#include <celm/filters/radial.hpp>
 #include <celm/filters/random.hpp>
+#include <celm/filters/stroke.hpp>
+#include <celm/filters/two_d_pca.hpp>
 #include <celm/filters/whitening.hpp>
 
 #include "registry/builtin.hpp"
@@ -22,11 +26,16 @@ template FilterBank::FilterBank(const KMeansFilters&);
 template FilterBank::FilterBank(const PatchFilters&);
 template FilterBank::FilterBank(const PcaFilters&);
 template FilterBank::FilterBank(const RandomFilters&);
+template FilterBank::FilterBank(const PartFilters&);
+template FilterBank::FilterBank(const RadialFilters&);
+template FilterBank::FilterBank(const StrokeFilters&);
+template FilterBank::FilterBank(const TwoDPcaFilters&);
 template FilterBank::FilterBank(const WhiteningFilters&);
 
 void enrol_filter_banks(Registry& registry) {
   enrol<FilterBank, AutoencoderFilters, DirectionFilters, GaborFilters, GivenFilters, KMeansFilters, PatchFilters,
-        PcaFilters, RandomFilters, WhiteningFilters>(registry);
+        PcaFilters, RandomFilters, PartFilters, RadialFilters, StrokeFilters, TwoDPcaFilters, WhiteningFilters>(
+      registry);
 }
 
 }  // namespace celm

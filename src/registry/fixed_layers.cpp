@@ -3,16 +3,20 @@
 #include <celm/layers/activate.hpp>
 #include <celm/layers/augment.hpp>
 #include <celm/layers/average.hpp>
+#include <celm/layers/each_channel.hpp>
 #include <celm/layers/gradient.hpp>
+#include <celm/layers/hashing.hpp>
 #include <celm/layers/local_contrast.hpp>
 #include <celm/layers/normalize.hpp>
 #include <celm/layers/parallel.hpp>
 #include <celm/layers/pooling.hpp>
 #include <celm/layers/power.hpp>
 #include <celm/layers/rectify.hpp>
+#include <celm/layers/residual.hpp>
 #include <celm/layers/resize.hpp>
 #include <celm/layers/sequential.hpp>
 #include <celm/layers/standardize.hpp>
+#include <celm/layers/stochastic_pool.hpp>
 
 #include "registry/builtin.hpp"
 
@@ -35,10 +39,16 @@ template Layer::Layer(SmoothPool);
 template Layer::Layer(SmoothRmsPool);
 template Layer::Layer(SqrtPool);
 template Layer::Layer(Standardize);
+template Layer::Layer(BinaryHash);
+template Layer::Layer(BlockHistogram);
+template Layer::Layer(EachChannel);
+template Layer::Layer(Residual);
+template Layer::Layer(StochasticPool);
 
 void enrol_fixed_layers(Registry& registry) {
   enrol<Layer, Activate, Augment, Average, Gradient, LocalContrast, MaxPool, MeanPool, Normalize, Parallel, Power,
         Rectify, Resize, Sequential, SmoothPool, SmoothRmsPool, SqrtPool, Standardize>(registry);
+  enrol<Layer, BinaryHash, BlockHistogram, EachChannel, Residual, StochasticPool>(registry);
 }
 
 }  // namespace celm

@@ -54,6 +54,11 @@ class Fields {
     record_.settings.push_back({name, value, "true, false", std::string{help}});
   }
 
+  void option(const std::string& name, std::string& value, std::string_view help) {
+    if (const Setting* given = find(name)) value = given->text();
+    record_.settings.push_back({name, value, "text", std::string{help}});
+  }
+
   template <NamedEnum E>
   void option(const std::string& name, E& value, std::string_view help) {
     if (const Setting* given = find(name)) value = parse_name<E>(given->text(), label(name));

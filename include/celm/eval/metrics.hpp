@@ -17,6 +17,14 @@ Index best_of(std::span<T> scores) {
   return std::ranges::max_element(scores) - scores.begin();
 }
 
+/// Turns scores into 1 for the largest and 0 for the others.
+template <Scalar T>
+void mark_best(std::span<T> scores) {
+  const Index best = best_of(scores);
+  std::ranges::fill(scores, 0);
+  scores[best] = 1;
+}
+
 /// What became of one sample. Classes are places in `Evaluation::classes()`.
 struct Outcome {
   Index truth = 0;

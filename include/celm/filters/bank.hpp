@@ -13,14 +13,23 @@
 
 namespace celm {
 
+/// Filters with a bias for each, or with none.
+struct FilterSet {
+  Tensor<double> weights;
+  Tensor<double> bias{};
+
+  FilterSet(Tensor<double> filters, Tensor<double> biases = {})
+      : weights(std::move(filters)), bias(std::move(biases)) {}
+};
+
 /// `count` filters of `size` x `size`. `make` returns them as count x size x size x channels, for the images that
-/// the convolution will meet.
+/// the convolution will meet: a tensor, or a `FilterSet`.
 template <class Bank>
 concept FilterBankType = Recordable<Bank> &&
     requires(const Bank bank, const Dataset& images, const Context& context) {
   { bank.count } -> std::convertible_to<Index>;
   { bank.size } -> std::convertible_to<Index>;
-  { bank.make(images, context) } -> std::same_as<Tensor<double>>;
+  { bank.make(images, context) } -> std::convertible_to<FilterSet>;
 };
 
 /// The two options that every bank has.
@@ -47,11 +56,13 @@ class FilterBank {
   Index size() const { return size_; }
   const Record& record() const { return record_; }
 
-  Tensor<double> make(const Dataset& images, const Context& context) const {
-    Tensor<double> filters = make_(images, context);
+  FilterSet make(const Dataset& images, const Context& context) const {
+    FilterSet filters = make_(images, context);
     const Shape expected{count_, size_, size_, images.shape().channels()};
-    if (filters.shape() != expected)
-      throw Error(record_.type, " made filters of ", filters.shape(), " where ", expected, " are needed");
+    if (filters.weights.shape() != expected)
+      throw Error(record_.type, " made filters of ", filters.weights.shape(), " where ", expected, " are needed");
+    if (filters.bias.size() != 0 && filters.bias.size() != count_)
+      throw Error(record_.type, " made ", filters.bias.size(), " biases for ", count_, " filters");
     return filters;
   }
 
@@ -59,7 +70,7 @@ class FilterBank {
   Record record_;
   Index count_;
   Index size_;
-  std::function<Tensor<double>(const Dataset&, const Context&)> make_;
+  std::function<FilterSet(const Dataset&, const Context&)> make_;
 };
 
 // Not inline, so that the built-in banks can be compiled once, in the library.
@@ -91,16 +102,19 @@ struct Filters {
     return std::ranges::max(banks, {}, &FilterBank::size).size();
   }
 
-  Tensor<double> make(const Dataset& images, const Context& context) const {
+  FilterSet make(const Dataset& images, const Context& context) const {
     const Index side = size();
     const Index channels = images.shape().channels();
     const Shape shape{count(), side, side, channels};
     context.spare_memory(4.0 * sizeof(double) * static_cast<double>(shape.size()),
                          concat("a filter bank of ", shape));
     Tensor<double> all{shape};
+    Tensor<double> biases;
     Index next = 0;
     for (Index b = 0; b < std::ssize(banks); ++b) {
-      const Tensor<double> some = banks[b].make(images, context.part(b));
+      const auto [some, bias] = banks[b].make(images, context.part(b));
+      if (bias.size() > biases.size()) biases = Tensor<double>{Shape{count()}};
+      if (bias.size() > 0) std::ranges::copy(bias.values(), &biases[next]);
       const Index own = banks[b].size();
       const Index margin = (side - own) / 2;
       for (Index f = 0; f < some.rows(); ++f) {
@@ -109,7 +123,7 @@ struct Filters {
             MatrixView<double>{&all(next++, margin * (side + 1) * channels), own, own * channels, side * channels});
       }
     }
-    return all;
+    return {std::move(all), std::move(biases)};
   }
 };
 

@@ -4,8 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include <celm/filters/bank.hpp>
-#include <celm/filters/patches.hpp>
+#include <celm/filters/drawn.hpp>
 
 namespace celm {
 
@@ -29,28 +28,19 @@ struct GaborFilters {
   Tensor<double> make(const Dataset& images, const Context& /*context*/) const {
     using std::numbers::pi;
     if (size < 3) throw UsageError("gabor: size is ", size, " but must be at least 3");
-    const Index channels = images.shape().channels();
+
     const Index angles = std::min(orientations, count);
     const auto scales = static_cast<double>(divide_up(count, 2 * angles));
     const auto side = static_cast<double>(size);
-    Tensor<double> filters{Shape{count, size, size, channels}};
-    for (Index f = 0; f < count; ++f) {
+    return draw_bank(count, size, images.shape().channels(), [&](Index f, double x, double y) {
       const Index scale = f / angles / 2;
       const double wavelength = side * std::pow(2 / side, static_cast<double>(scale) / scales);
       const double angle = pi * static_cast<double>(f % angles) / static_cast<double>(angles);
       const double phase = f / angles % 2 == 0 ? -pi / 2 : 0;
-      for (Index i = 0; i < filters.cols(); ++i) {
-        const auto [row, col] = std::div(i / channels, size);
-        const double x = static_cast<double>(col) - (side - 1) / 2;
-        const double y = static_cast<double>(row) - (side - 1) / 2;
-        const double u = (x * std::cos(angle) + y * std::sin(angle)) / wavelength;
-        const double v = (y * std::cos(angle) - x * std::sin(angle)) / wavelength;
-        filters(f, i) = std::exp(-(u * u + v * v / 4) / (2 * 0.56 * 0.56)) * std::cos(2 * pi * u + phase);
-      }
-    }
-    remove_row_means(filters);
-    normalise_rows(filters);
-    return filters;
+      const double u = (x * std::cos(angle) + y * std::sin(angle)) / wavelength;
+      const double v = (y * std::cos(angle) - x * std::sin(angle)) / wavelength;
+      return std::exp(-(u * u + v * v / 4) / (2 * 0.56 * 0.56)) * std::cos(2 * pi * u + phase);
+    });
   }
 };
 

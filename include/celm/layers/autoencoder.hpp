@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include <celm/data/cache.hpp>
 #include <celm/data/sampling.hpp>
 #include <celm/layers/layer.hpp>
 #include <celm/solvers/autoencoder.hpp>
@@ -21,10 +22,14 @@ struct Autoencoder {
   Index samples = 0;
   bool reconstructs = true;
   bool rounded = false;
+  Index sparse_steps = 0;
+  bool standardized = false;
   Weights encoder{};
   Weights hidden_weights{};
   Weights hidden_bias{};
   Weights decoder{};
+  Weights encoder_bias{};
+  Weights decoder_bias{};
 
   void fields(Fields& list) {
     list.option("hidden", hidden, {1, 1e6}, "length of the code");
@@ -35,7 +40,13 @@ struct Autoencoder {
     list.option("samples", samples, {0, 1e9}, "most random samples to learn from; 0 for all");
     list.option("reconstructs", reconstructs, "keep the weights that only `reconstruct` needs");
     list_rounded_option(list, rounded);
+    list.option("sparse_steps", sparse_steps, {0, 1e6},
+                "if not 0, lambda is an L1 penalty, solved by that many steps of FISTA");
+    list.option("standardized", standardized,
+                "the gains are the standard deviations that the nodes and the code get from the data");
     list.state("encoder", encoder);
+    list.state("encoder_bias", encoder_bias);
+    list.state("decoder_bias", decoder_bias);
     list.state("hidden_weights", hidden_weights);
     list.state("hidden_bias", hidden_bias);
     list.state("decoder", decoder);
@@ -46,22 +57,27 @@ struct Autoencoder {
   /// Labels are not read.
   void fit(const Dataset& input, const Context& context = {}) {
     to_record(*this);
-    const Source chosen =
+    Source chosen =
         input.samples.subset(random_indices(input.size(), samples > 0 ? samples : input.size(), context.random()));
-    const AutoencoderFit fit = fit_autoencoder({chosen, hidden, activation, gain, lambda}, context.part(0));
+    chosen = cached(chosen, first_indices(chosen.size()), context);
+    const AutoencoderFit fit =
+        fit_autoencoder({chosen, hidden, activation, gain, lambda, sparse_steps, standardized}, context.part(0));
     auto code = Tensor<double>::from_transposed(fit.decoder.weights.as<double>().view());
+    if (standardized) encoder_bias = context.keep(standardise(code, chosen, context.part(1).random()));
     map(code) *= code_gain;
     encoder = context.keep_matrix(std::move(code), rounded);
     if (reconstructs) {
       hidden_weights = fit.hidden.weights;
       hidden_bias = fit.hidden.bias;
       decoder = fit.decoder.weights;
+      decoder_bias = fit.decoder.bias;
     }
   }
 
   template <Scalar T>
   void apply(Batch<const T> in, Batch<T> out) const {
-    Affine{encoder, {}, in.shape.size() == hidden ? Activation::identity : activation, rounded}.apply(in, out);
+    const bool is_rotation = in.shape.size() == hidden && sparse_steps == 0 && !standardized;
+    Affine{encoder, encoder_bias, is_rotation ? Activation::identity : activation, rounded}.apply(in, out);
   }
 
   template <Scalar T = float>
@@ -74,7 +90,22 @@ struct Autoencoder {
   Tensor<T> reconstruct(const Source& input) const {
     if (!reconstructs) throw UsageError("autoencoder: set reconstructs=true before fitting, to reconstruct");
     const Source nodes = input.through(Affine{hidden_weights, hidden_bias, activation});
-    return nodes.through(Affine{decoder}).gather<T>().reshaped(input.shape().times(input.size()));
+    return nodes.through(Affine{decoder, decoder_bias}).gather<T>().reshaped(input.shape().times(input.size()));
+  }
+
+ private:
+  /// Scales the code to a mean variance of 1, and returns a bias that centres it. Before an activation the bias is
+  /// also random, or an odd function would give only odd features.
+  Tensor<double> standardise(Tensor<double>& code, const Source& chosen, Random random) const {
+    const Pilot<double> pilot{chosen.through(Affine{code}), first_indices(std::min<Index>(chosen.size(), 256)),
+                              true};
+    const double scale = pilot.mean_square > 0 ? std::sqrt(static_cast<double>(hidden) / pilot.mean_square) : 1;
+    map(code) *= scale;
+    Tensor<double> bias{Shape{hidden}};
+    for (Index k = 0; k < hidden; ++k)
+      bias[k] =
+          code_gain * ((activation == Activation::identity ? 0 : random.uniform(-2, 2)) - scale * pilot.centre[k]);
+    return bias;
   }
 };
 

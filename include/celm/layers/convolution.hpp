@@ -33,8 +33,8 @@ struct Convolution {
 
   Shape output_shape(const Shape& input) const { return window().output_shape(input, filters.count(), name); }
   void fit(const Dataset& input, const Context& context) {
-    Tensor<double> made = filters.make(input, context);
-    bias = {};
+    auto [made, biases] = filters.make(input, context);
+    bias = biases.size() > 0 ? context.keep(std::move(biases)) : Weights{};
     if (standardized) {
       const auto patches = sample_patches<float>(input.samples, filters.size(), 3000, context.part(-1), 300);
       Tensor<float> responses = backend::product<float>(patches, backend::transposed(made.cast<float>()));

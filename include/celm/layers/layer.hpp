@@ -67,6 +67,13 @@ class Layer {
     held_->apply(in, out);
   }
 
+  template <Scalar T>
+  Tensor<T> applied(Batch<const T> in) const {
+    auto out = Tensor<T>::uninitialized(output_shape(in.shape).times(in.size));
+    apply(in, out.batch());
+    return out;
+  }
+
   /// Becomes a copy that has learned from the data. Returns what the layer's own `fit` does, if that is a data set.
   std::optional<Dataset> fit(const Dataset& input, const Context& context) {
     output_shape(input.shape());

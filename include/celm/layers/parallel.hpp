@@ -45,8 +45,7 @@ struct Parallel {
     const MatrixView<T> joined{out.data, out.size * pixels, out.shape.size() / pixels};
     Index first = 0;
     for (const Layer& branch : branches) {
-      auto part = Tensor<T>::uninitialized(branch.output_shape(in.shape).times(in.size));
-      branch.apply(in, part.batch());
+      const Tensor<T> part = branch.applied(in);
       const Index channels = part.cols() / pixels;
       copy(MatrixView<const T>{part.data(), joined.rows, channels}, joined.col_range(first, channels));
       first += channels;

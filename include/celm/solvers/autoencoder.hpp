@@ -5,6 +5,9 @@
 #include <utility>
 
 #include <celm/backend/decompositions.hpp>
+#include <celm/data/sampling.hpp>
+#include <celm/solvers/lasso.hpp>
+#include <celm/solvers/pilot.hpp>
 #include <celm/solvers/principal.hpp>
 #include <celm/solvers/ridge.hpp>
 
@@ -20,7 +23,11 @@ struct AutoencoderProblem {
   double gain = 1;
   double lambda = 1;
 
-  bool is_square() const { return hidden == samples.shape().size(); }
+  Index sparse_steps = 0;  ///< if not 0, lambda is an L1 penalty, and `solve_lasso` takes that many steps
+  bool is_standardized =
+      false;  ///< H sees X centred and with a mean variance of 1, and the decoder has an intercept
+
+  bool is_square() const { return hidden == samples.shape().size() && sparse_steps == 0 && !is_standardized; }
 };
 
 struct AutoencoderFit {
@@ -55,11 +62,22 @@ inline AutoencoderFit fit_autoencoder(const AutoencoderProblem& problem, const C
   Tensor<double> bias = backend::orthonormalise(gaussian_matrix(1, problem.hidden, random));
   map(weights) *= problem.gain;
   map(bias) *= problem.gain;
+  if (problem.is_standardized) {
+    const Pilot<double> pilot{problem.samples, random_indices(problem.samples.size(), 512, random), true};
+    if (pilot.mean_square > 0)
+      map(weights) *= std::sqrt(static_cast<double>(std::max(inputs, problem.hidden)) / pilot.mean_square);
+    backend::multiply<double>(pilot.centre, backend::transposed(weights), bias.view(), backend::Store::subtract);
+  }
   const Affine hidden{context.keep(std::move(weights)), context.keep(std::move(bias).reshaped({problem.hidden})),
                       problem.activation};
   if (problem.is_square()) return {hidden, {context.keep(detail::solve_procrustes(problem.samples, hidden))}};
 
-  Problem regression{.features = problem.samples.through(hidden), .targets = problem.samples, .intercept = false};
+  Problem regression{.features = problem.samples.through(hidden),
+                     .targets = problem.samples,
+                     .intercept = problem.is_standardized};
+  if (problem.sparse_steps > 0)
+    return {hidden, solve_lasso(sum_equations(regression, context.precision, context), problem.lambda,
+                                problem.sparse_steps, context)};
   return {hidden, fit_ridge(std::move(regression), {.lambda = problem.lambda}, context.part(0)).head};
 }
 

@@ -11,7 +11,8 @@ inline Precision first_precision(const Problem& problem, Index rows, Precision a
   if (asked != Precision::automatic) return asked;
   const Index order = std::min(rows, problem.width());
   const double work = static_cast<double>(rows) * static_cast<double>(problem.width() * order);
-  if (problem.labels.empty() || work < 4e9) return Precision::float64;
+  const bool is_narrow = problem.width() <= rows && order < 384;  // what float32 saves goes into its guards
+  if (problem.labels.empty() || is_narrow || work < (problem.is_kernel ? 4e9 : 1e7)) return Precision::float64;
   return order >= 768 && !problem.is_kernel && backend::RoundedBlock::is_accelerated() ? Precision::int8
                                                                                        : Precision::float32;
 }

@@ -26,7 +26,7 @@ struct Reduced {
 /// so what remains of the triangle is that of the centred data.
 inline Reduced reduce_tall(const Problem& problem, Indices rows, const Tensor<double>& shift, double lambda,
                            const Context& context) {
-  constexpr Index block_rows = 2048;
+  constexpr Index block_rows = 4096;
   const Index order = 1 + problem.width() + problem.outputs();
   Tensor<double> triangle(order, order);
   for (Index j = 1; j <= problem.width(); ++j) triangle(j, j) = std::sqrt(lambda);

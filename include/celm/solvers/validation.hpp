@@ -21,6 +21,8 @@ struct Validation {
   double accuracy = 0;               ///< for classes
   double sharpness = 0;              ///< for classes: what calibrates their softmax
   std::vector<double> top_scores{};  ///< for classes: see `sorted_top_scores`
+  std::vector<Index> rows{};         ///< that were held out
+  Weights outputs{};                 ///< for those rows
 };
 
 /// 2 * reach + 1 lambdas, two to a decade, around the middle one.
@@ -71,7 +73,10 @@ inline std::vector<Validation> validate(const Problem& problem, Indices rows, Co
   std::vector<Validation> results(lambdas.size());
   parallel_for(std::ssize(lambdas), [&](Index k) {
     const auto scores = outputs.col_range(k * problem.outputs(), problem.outputs());
-    Validation& result = results[k] = {.lambda = lambdas[k], .samples = scores.rows};
+    Validation& result = results[k] = {.lambda = lambdas[k],
+                                       .samples = scores.rows,
+                                       .rows = {rows.begin(), rows.end()},
+                                       .outputs = Tensor<float>::from(scores)};
     if (labels.empty()) {
       result.loss = unexplained_share(scores, targets, shares);
     } else {

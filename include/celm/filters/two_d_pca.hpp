@@ -1,0 +1,54 @@
+#pragma once
+
+#include <celm/backend/decompositions.hpp>
+#include <celm/backend/symmetric.hpp>
+#include <celm/filters/bank.hpp>
+#include <celm/filters/patches.hpp>
+
+namespace celm {
+
+/// Filters of rank one, after 2DPCANet (Yu and Wu 2018). With patches P as matrices, each less its own mean, they
+/// are u v^T for the eigenvectors u of the sum of PP^T and v of P^T P whose eigenvalues have the largest products.
+/// A pixel's channels lie along the rows.
+struct TwoDPcaFilters {
+  static constexpr std::string_view name = "2d-pca";
+
+  Index count = 8;
+  Index size = 7;
+  Index patches = 20'000;
+
+  void fields(Fields& list) {
+    list_filter_options(list, count, size);
+    list_patches_option(list, patches);
+  }
+
+  Tensor<double> make(const Dataset& images, const Context& context) const {
+    const Shape shape{count, size, size, images.shape().channels()};
+    require_directions(name, shape);
+    const Index width = size * images.shape().channels();
+    Tensor<double> samples = sample_patches<double>(images.samples, size, patches, context);
+    remove_row_means(samples);
+    Tensor<double> columns(patches * width, size);
+    for (Index p = 0; p < patches; ++p)
+      copy_transposed(MatrixView<const double>{&samples(p, 0), size, width},
+                      columns.view().row_range(p * width, width));
+    const auto down = backend::eigensystem(backend::gram_of_columns(columns));
+    const auto across =
+        backend::eigensystem(backend::gram_of_columns(std::move(samples).reshaped({patches * size, width})));
+
+    std::vector<Index> pairs = first_indices(size * width);
+    std::ranges::stable_sort(pairs, std::greater{},
+                             [&](Index pair) { return down.values[pair / width] * across.values[pair % width]; });
+    Tensor<double> filters{shape};
+    for (Index f = 0; f < count; ++f) {
+      backend::multiply<double>(backend::transposed(down.vectors.view().row_range(pairs[f] / width, 1)),
+                                across.vectors.view().row_range(pairs[f] % width, 1),
+                                {&filters(f, 0), size, width});
+    }
+    return filters;
+  }
+};
+
+extern template FilterBank::FilterBank(const TwoDPcaFilters&);
+
+}  // namespace celm

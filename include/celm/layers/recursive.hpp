@@ -1,0 +1,77 @@
+#pragma once
+
+#include <celm/layers/ridge.hpp>
+#include <celm/solvers/principal.hpp>
+
+namespace celm {
+
+/// The recursive stack of Vinyals et al. (2012), which moves each sample a little in a random direction of each
+/// class, as far as it scores for that. The first learner reads the input x. Each later one, and the next layer,
+/// reads tanh(x + strength * the sum of the earlier learners' scores times a Gaussian matrix of their own).
+struct Recursive {
+  static constexpr std::string_view name = "recursive";
+
+  std::vector<Layer> learners{};  ///< each ends in a `Ridge`
+  double strength = 0.02;
+  Weights directions{};  ///< inputs x the scores of all learners, with `strength`
+
+  void fields(Fields& list) {
+    list.parts("learners", learners);
+    list.option("strength", strength, {0, 1e6}, "standard deviation of the move of each value, for a score of 1");
+    list.state("directions", directions);
+  }
+
+  Shape output_shape(const Shape& input) const {
+    if (learners.empty()) throw UsageError("recursive needs at least one learner");
+    score_count(input);
+    return input;
+  }
+
+  Dataset fit(const Dataset& input, const Context& context) {
+    Random random = context.random();
+    Tensor<double> gaussian = gaussian_matrix(input.shape().size(), score_count(input.shape()), random);
+    map(gaussian) *= strength;
+    directions = context.keep(std::move(gaussian));
+    Tensor<float> scores(input.size(), directions.shape()[1]);
+    Dataset moved = input;
+    for (Index k = 0, first = 0; k < std::ssize(learners); ++k) {
+      const Tensor<float> own = fit_scores(learners[k], moved, context.part(k));
+      copy(own.view(), scores.view().col_range(std::exchange(first, first + own.cols()), own.cols()));
+      moved.samples = input.samples.derive(
+          input.size(), input.shape(),
+          [plain = input.samples, scores, ways = directions]<Scalar T>(Indices rows, Batch<T> out) {
+            move<T>(plain.gather<T>(rows).batch(), scores.pick(rows).template cast<T>(), ways, out);
+          });
+    }
+    return moved;
+  }
+
+  template <Scalar T>
+  void apply(Batch<const T> in, Batch<T> out) const {
+    Tensor<T> scores(in.size, score_count(in.shape));
+    Index first = 0;
+    for (const Layer& learner : learners) {
+      const Tensor<T> own = learner.applied<T>(first == 0 ? in : out);
+      copy(own.view(), scores.view().col_range(std::exchange(first, first + own.cols()), own.cols()));
+      move<T>(in, scores, directions, out);
+    }
+  }
+
+ private:
+  Index score_count(const Shape& input) const {
+    Index count = 0;
+    for (const Layer& learner : learners) count += learner.output_shape(input).size();
+    return count;
+  }
+
+  template <Scalar T>
+  static void move(Batch<const T> in, const Tensor<T>& scores, const Weights& ways, Batch<T> out) {
+    Affine{ways}.apply(scores.batch(), out);
+    map(out.values()) += map(in.values());
+    backend::activate(Activation::tanh, out.values());
+  }
+};
+
+extern template Layer::Layer(Recursive);
+
+}  // namespace celm
