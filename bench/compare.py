@@ -6,15 +6,14 @@ DATA holds the folders mnist, fashion-mnist, cifar-10, norb-subset and norb-shap
 
 import argparse
 import json
-import os
 import re
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 from typing import NamedTuple, TypedDict
 
-BENCH = Path(__file__).resolve().parent
+from running import BENCH, CELM, measure
+
 RESULTS = BENCH / "results.json"
 
 
@@ -70,19 +69,13 @@ def peer_key(race: Race) -> str:
     return f"{race.data} peer {race.peer}"
 
 
-def measure(command: list[str], seed: int) -> Run:
-    with subprocess.Popen([*command, "--seed", str(seed)], stdout=subprocess.PIPE, text=True) as process:
-        assert process.stdout is not None
-        lines = process.stdout.readlines()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        sys.exit(f"failed: {' '.join(command)}")
-    printed = json.loads(lines[-1])
+def run_once(command: list[str], seed: int) -> Run:
+    printed = measure(*command, "--seed", seed)
     return Run(
         accuracy=round(printed["accuracy"], 4),
         train_seconds=round(printed["train_seconds"], 3),
         test_seconds=round(printed["test_seconds"], 3),
-        peak_gb=round(usage.ru_maxrss * 1024 / 1e9, 2),
+        peak_gb=round(printed["peak_gb"], 2),
     )
 
 
@@ -96,7 +89,7 @@ def run_race(race: Race, data: Path, celm: Path) -> dict[str, list[Run]]:
         runs: dict[str, list[Run]] = {key: [] for key in commands}
         for seed in range(race.seeds):
             for key, command in commands.items():
-                runs[key].append(measure(command, seed))
+                runs[key].append(run_once(command, seed))
                 print(key, runs[key][-1], flush=True)
     return runs
 
@@ -104,7 +97,7 @@ def run_race(race: Race, data: Path, celm: Path) -> dict[str, list[Run]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--celm", type=Path, default=BENCH.parent / "build/release/celm")
+    parser.add_argument("--celm", type=Path, default=CELM)
     parser.add_argument("--only", default="", metavar="REGEX", help="such as 'mnist celm auto'")
     args = parser.parse_args()
     for race in OWN_MODELS + PUBLISHED_MODELS:

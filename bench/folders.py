@@ -5,11 +5,8 @@ DATA holds the folders orl, usps, cifar-10 and fashion-mnist. The pictures are w
 """
 
 import argparse
-import json
 import os
 import shutil
-import subprocess
-import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -19,6 +16,8 @@ from typing import Any
 
 import numpy as np
 from PIL import Image
+
+from running import CELM, measure
 
 
 def new_file(path: Path) -> Path:
@@ -72,15 +71,7 @@ class Bench:
         return self.work / name
 
     def run(self, *arguments: str | Path) -> dict[str, Any]:
-        start = time.perf_counter()
-        with subprocess.Popen([self.celm, *arguments, "--json"], stdout=subprocess.PIPE) as process:
-            assert process.stdout is not None
-            printed = process.stdout.read()
-            _, status, usage = os.wait4(process.pid, 0)
-        if status != 0:
-            sys.exit(f"failed: {arguments}")
-        measured = {"wall_seconds": time.perf_counter() - start, "peak_gb": usage.ru_maxrss * 1024 / 1e9}
-        return dict(json.loads(printed)) | measured
+        return measure(self.celm, *arguments, "--json")
 
     def train(self, name: str, data: Path, *options: str) -> None:
         self.show(name, self.run("train", data, "-o", self.work / "model.celm", *options))
@@ -128,8 +119,11 @@ class Bench:
     def cifar(self) -> None:
         whole = self.folder("cifar", write_cifar)
         tenth = self.folder("cifar-tenth", partial(write_cifar, step=10))
-        self.train("cifar, binary", self.data / "cifar-10")
-        self.train("cifar, PNG", whole)
+        for path in [*whole.rglob("*.png"), *(self.data / "cifar-10").iterdir()]:
+            path.read_bytes()  # so that both are read from the system's cache
+        for seed in "012":
+            self.train(f"cifar, binary, seed {seed}", self.data / "cifar-10", "--seed", seed)
+            self.train(f"cifar, PNG, seed {seed}", whole, "--seed", seed)
         for name, folder in (("a tenth", tenth), ("all", whole)):
             self.train(f"cifar in 300 MB, {name}", folder, "--memory", "300MB", "--set", "flip=false")
 
@@ -142,7 +136,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
-    parser.add_argument("--celm", type=Path, default=Path(__file__).resolve().parents[1] / "build/release/celm")
+    parser.add_argument("--celm", type=Path, default=CELM)
     parser.add_argument("--only", nargs="+", metavar="SET", help="orl, usps, large, cifar, fashion or update")
     args = parser.parse_args()
     args.work.mkdir(parents=True, exist_ok=True)

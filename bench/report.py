@@ -1,14 +1,13 @@
 #!/usr/bin/env python3
 """Draws docs/accuracy.svg, and rewrites the tables of docs/benchmarks.md, from results.json."""
 
-import re
 from statistics import mean, median
 
 from matplotlib import pyplot, ticker
 
-from compare import BENCH, OWN_MODELS, PUBLISHED_MODELS, Race, Run, load_results, own_key, peer_key
+from compare import OWN_MODELS, PUBLISHED_MODELS, Race, Run, load_results, own_key, peer_key
+from running import DOCS, rewrite_table
 
-DOCS = BENCH.parent / "docs"
 PLOTTED = {"mnist": "MNIST", "fashion-mnist": "Fashion-MNIST", "cifar-10": "CIFAR-10"}
 
 
@@ -29,21 +28,20 @@ def cells(race: Race, runs: list[Run]) -> list[str]:
     ]
 
 
-def table(races: list[Race], results: dict[str, list[Run]]) -> str:
-    rows = [["Data", "Run", "Test %", "Train s", "Test s", "Peak GB", "Trains faster by"], ["---"] * 2 + ["--:"] * 5]
+def table(races: list[Race], results: dict[str, list[Run]]) -> list[list[str]]:
+    rows = [["Data", "Run", "Test %", "Train s", "Test s", "Peak GB", "Trains faster by"]]
     for race in races:
         own, peer = results[own_key(race)], results.get(peer_key(race))
         ratio = f"**{seconds(peer) / seconds(own):.1f}×**" if peer else ""
         rows.append([race.data, f"`{race.model}`", *cells(race, own), ratio])
         if peer:
             rows.append(["", f"peer: `{race.peer}`", *cells(race, peer), ""])
-    return "".join(f"| {' | '.join(row)} |\n" for row in rows)
+    return rows
 
 
 def write_tables(results: dict[str, list[Run]]) -> None:
-    page = DOCS / "benchmarks.md"
-    tables = iter([table(OWN_MODELS, results), table(PUBLISHED_MODELS, results)])
-    page.write_text(re.sub(r"\| Data \| Run \|.*\n(\|.*\n)*", lambda _: next(tables), page.read_text()))
+    for occurrence, races in enumerate([OWN_MODELS, PUBLISHED_MODELS]):
+        rewrite_table(DOCS / "benchmarks.md", table(races, results), 2, occurrence)
 
 
 def draw(results: dict[str, list[Run]]) -> None:

@@ -52,7 +52,9 @@ ReadOptions read_options(const Arguments& arguments, const Expected& expected, c
             bar.wipe();
             warn(note);
           },
-          expected.targets};
+          expected.targets,
+          true,
+          expected.columns};
 }
 
 }  // namespace
@@ -114,7 +116,8 @@ Expected expected_by(const Arguments& arguments) {
 }
 
 Expected expected_by(const TrainedModel& model) {
-  return {model.input, model.task == Task::classification ? std::nullopt : std::optional{model.classes}};
+  return {model.input, model.task == Task::classification ? std::nullopt : std::optional{model.classes},
+          model.columns};
 }
 
 Splits load_training_data(const Arguments& arguments, const Expected& expected) {
@@ -123,7 +126,8 @@ Splits load_training_data(const Arguments& arguments, const Expected& expected) 
   if (arguments.test)
     data.test =
         load_scored_data(*arguments.test, arguments,
-                         {data.train.shape(), expected.targets ? std::optional{data.train.classes} : std::nullopt});
+                         {data.train.shape(), expected.targets ? std::optional{data.train.classes} : std::nullopt,
+                          data.train.columns});
   if (const auto limit = arguments.limit) {
     if (!expected.targets && *limit < std::ssize(data.train.classes))
       throw UsageError("--limit is ", *limit, ", but there are ", data.train.classes.size(), " classes");

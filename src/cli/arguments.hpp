@@ -71,6 +71,7 @@ std::optional<Shape> parse_shape(const std::optional<std::string>& text);
 struct Expected {
   std::optional<Shape> shape;
   std::optional<std::vector<std::string>> targets;
+  std::vector<std::string> columns{};
 };
 Expected expected_by(const Arguments& arguments);
 Expected expected_by(const TrainedModel& model);

@@ -53,12 +53,15 @@ void write_filters(const std::string& path, const TrainedModel& model) {
   write_png(path, stack_images(sheets));
 }
 
-/// Stands for many colour photographs. It has no labels, so no trial reads it.
+/// Stands for many colour photographs of ten classes. It has no labels, so no trial reads it.
 Dataset typical_data(const std::optional<Shape>& given) {
   const Shape size = given.value_or(Shape{64, 64});
   const Shape shape = size.rank() == 2 ? Shape{size.height(), size.width(), 3} : size;
-  return {Source{60'000, shape,
-                 [](Indices /*indices*/, auto /*out*/) { throw Error("this model needs DATA to be assembled"); }}};
+  Dataset data{Source{60'000, shape, [](Indices /*indices*/, auto /*out*/) {
+                        throw Error("this model needs DATA to be assembled");
+                      }}};
+  data.classes.resize(10);
+  return data;
 }
 
 }  // namespace

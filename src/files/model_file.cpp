@@ -40,7 +40,8 @@ TrainedModel restore(const files::Container& container, const Registry& registry
           .sharpness = json.at("sharpness"),
           .top_scores = files::read_list<double>("top_scores", container),
           .state = json.contains("state") ? std::optional{files::read_state(container, registry)} : std::nullopt,
-          .task = parse_name<Task>(json.value("task", "classification"), "task")};
+          .task = parse_name<Task>(json.value("task", "classification"), "task"),
+          .columns = json.value("columns", std::vector<std::string>{})};
 }
 
 TrainedModel read_model(std::istream& stream, std::uint64_t size, const Registry& registry) {
@@ -58,6 +59,7 @@ files::Container without_state(const TrainedModel& model) {
   container.description = {
       {"architecture", model.architecture},
       {"task", name_of(model.task)},
+      {"columns", model.columns},
       {"input", std::vector(model.input.axes().begin(), model.input.axes().end())},
       {"classes", model.classes},
       {"lambda", model.lambda},

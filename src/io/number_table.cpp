@@ -8,6 +8,8 @@
 namespace celm::io {
 namespace {
 
+constexpr Index max_named_columns = 1024;  // each name is looked for among all
+
 /// A title or a header is mostly text, or counts its columns off, as pandas does for unnamed ones.
 bool precedes_data(const RowReader& row, Index columns) {
   Index numbers = 0;
@@ -24,29 +26,52 @@ bool precedes_data(const RowReader& row, Index columns) {
 /// neither.
 struct TableColumns {
   Index count;
+  bool has_index = false;
   ColumnNames::Targets answers{};
   std::vector<Index> values{};
 
   TableColumns(const ColumnNames& names, Index columns, const ReadOptions& options) : count(columns) {
-    const std::optional<Index> named = options.targets && !names.label() ? names.find({"y"}) : names.label();
-    const bool may_have_index = named || options.targets || !options.needs_labels;
-    Index first = may_have_index && names.find({"", "id", "index", "unnamed0"}) == 0 ? 1 : 0;
-    const bool is_all_values = !named && options.shape && options.shape->size() == count - first;
-    if (options.targets && (options.needs_labels || !is_all_values)) {
-      answers = names.targets(*options.targets, names.empty() ? 0 : named, count);
-    } else if (!named && (is_all_values || names.find({"pixel0", "pixel1"}) == 0)) {
-      if (options.needs_labels) throw Unlabelled("it has no column of labels");
-    } else {
-      answers.columns = {named.value_or(0)};
-    }
-    for (; first < count; ++first) {
-      if (std::ranges::count(answers.columns, first) == 0) values.push_back(first);
+    const std::optional<Index> label = options.targets && !names.label() ? names.find({"y"}) : names.label();
+    has_index =
+        (label || options.targets || !options.needs_labels) && names.find({"", "id", "index", "unnamed0"}) == 0;
+    const bool are_values_named = find_values(names, options.columns);
+    if (are_values_named && !options.needs_labels) return;
+    find_answers(names, label, options);
+    for (Index column = has_index ? 1 : 0; column < count && !are_values_named; ++column) {
+      if (std::ranges::count(answers.columns, column) == 0) values.push_back(column);
     }
   }
 
-  void require_all_cells(const RowReader& row) const {
+  void require_sample(const RowReader& row) const {
     if (std::ssize(row.cells()) != count)
       throw row.fault("it has ", row.cells().size(), " cells where others have ", count);
+    if (const std::string name = has_index ? lower_case(row.cell(0)) : ""; name == "sum" || name.ends_with("total"))
+      throw row.fault("'", row.cell(0), "' looks like a sum of the rows, and not a sample: remove it");
+  }
+
+ private:
+  /// A header that has none of the names is taken to have the columns in their order.
+  bool find_values(const ColumnNames& names, const std::vector<std::string>& wanted) {
+    if (std::ranges::none_of(wanted, [&](const std::string& name) { return names.named(name).has_value(); }))
+      return false;
+    for (const std::string& name : wanted) {
+      if (!names.named(name)) throw Error("it has no column '", name, "', which the training data has");
+      values.push_back(*names.named(name));
+    }
+    return true;
+  }
+
+  void find_answers(const ColumnNames& names, std::optional<Index> label, const ReadOptions& options) {
+    const bool is_all_values = !label && options.shape && options.shape->size() == count - (has_index ? 1 : 0);
+    if (options.targets && (options.needs_labels || !is_all_values)) {
+      answers = names.targets(*options.targets, names.empty() ? 0 : label, count);
+    } else if (!label && (is_all_values || names.find({"pixel0", "pixel1"}) == 0)) {
+      if (options.needs_labels) throw Unlabelled("it has no column of labels");
+    } else {
+      Index first_other = 0;
+      while (first_other + 1 < count && std::ranges::count(values, first_other) > 0) ++first_other;
+      answers.columns = {label.value_or(first_other)};
+    }
   }
 };
 
@@ -101,7 +126,7 @@ Dataset parse_table(const DelimitedText& text, const fs::path& path, const ReadO
   const auto lines = std::make_shared<std::vector<Index>>();
   std::string marks;
   do {
-    columns.require_all_cells(row);
+    columns.require_sample(row);
     if (row.delimiter() == ';') require_one_decimal_mark(row, columns, marks);
     read_numbers_at(row, columns.values, values.view().row(std::ssize(*lines)));
     if (reads_targets) {
@@ -117,6 +142,8 @@ Dataset parse_table(const DelimitedText& text, const fs::path& path, const ReadO
   if (reads_targets)
     data = Dataset::with_targets(data.samples, std::move(targets).first_rows(count), columns.answers.names);
   if (!labels.empty()) data = Dataset::named(data.samples, labels);
+  if (width <= max_named_columns)
+    data.columns = options.columns.empty() ? names.distinct_cells(columns.values) : options.columns;
   data.origin = [lines, name = path.string()](Index i) { return concat(name, ", line ", (*lines)[i]); };
   return data;
 }

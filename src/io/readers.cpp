@@ -69,6 +69,7 @@ Splits load_dataset(const std::filesystem::path& path, const ReadOptions& option
   if (parts.train) {
     splits.train = read_part(parts.train, options);
     alike.shape = splits.train.shape();
+    alike.columns = splits.train.columns;
     if (options.targets) alike.targets = splits.train.classes;
     if (parts.are_pictures) splits.train.groups = groups_with_duplicates(splits.train);
   }

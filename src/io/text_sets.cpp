@@ -1,6 +1,7 @@
 // Finds the lists or tables at a path.
 
 #include <memory>
+#include <set>
 
 #include "files/file_error.hpp"
 #include "io/raster.hpp"
@@ -34,15 +35,24 @@ bool may_hold_data(fs::path path) {
 
 }  // namespace
 
+std::optional<Index> ColumnNames::named(const std::string& name) const {
+  if (const auto exact = std::ranges::find(cells_, name); exact != cells_.end()) return exact - cells_.begin();
+  const std::string plain = join(words_of(name), "");
+  const bool is_ascii = std::ranges::all_of(name, [](unsigned char letter) { return letter < 128; });
+  return is_ascii && !plain.empty() && std::ranges::count(names_, plain) == 1 ? find({plain}) : std::nullopt;
+}
+
+std::vector<std::string> ColumnNames::distinct_cells(const std::vector<Index>& columns) const {
+  const std::vector<std::string> cells = pick(cells_, columns);
+  return std::set(cells.begin(), cells.end()).size() == cells.size() ? cells : std::vector<std::string>{};
+}
+
 ColumnNames::Targets ColumnNames::targets(std::vector<std::string> asked, std::optional<Index> usual,
                                           Index count) const {
   if (asked.empty()) asked = {usual && !empty() ? cells_[*usual] : "target"};
   Targets result;
   for (const std::string& name : asked) {
-    const auto exact = std::ranges::find(cells_, name);
-    const std::string plain = join(words_of(name), "");
-    std::optional<Index> column = exact != cells_.end() ? std::optional{exact - cells_.begin()} : std::nullopt;
-    if (!column && !plain.empty()) column = find({plain});
+    std::optional<Index> column = named(name);
     const bool is_named = column.has_value();
     for (Index k = 0; k < count && !column; ++k)
       column = name == std::to_string(k + 1) ? std::optional{k} : std::nullopt;

@@ -31,6 +31,12 @@ class ColumnNames {
   }
   bool empty() const { return names_.empty(); }
 
+  /// The column whose cell is that name, or else is spelt like it.
+  std::optional<Index> named(const std::string& name) const;
+
+  /// The cells of those columns, unless two are the same.
+  std::vector<std::string> distinct_cells(const std::vector<Index>& columns) const;
+
   /// The columns of `ReadOptions::targets` among `count`, and what to call them. "target" stands for the usual
   /// column.
   struct Targets {

@@ -1,29 +1,51 @@
 #include <celm/backend/sparse.hpp>
 
 namespace celm::backend {
+namespace {
+
+/// The entries of a row that are not zero. `scratch` has room for the row.
+template <Scalar T>
+std::vector<std::pair<std::uint32_t, T>> nonzero_entries(std::span<const T> row,
+                                                         std::span<std::pair<std::uint32_t, T>> scratch) {
+  std::size_t next = 0;
+  for (std::uint32_t col = 0; col < row.size(); ++col) {  // writing them all leaves no branch to mispredict
+    scratch[next] = {col, row[col]};
+    next += row[col] != 0 ? 1 : 0;
+  }
+  return {scratch.begin(), scratch.begin() + next};
+}
+
+}  // namespace
 
 template <Scalar T>
-SparseRows<T>::SparseRows(ConstView<T> dense) {
-  for (Index row = 0; row < dense.rows; ++row) {
-    std::uint32_t count = 0;
-    for (const T value : dense.row(row)) count += value != 0 ? 1 : 0;
-    starts.push_back(starts.back() + count);
+SparseBlock<T>::SparseBlock(Index count, Index width, const std::function<Tensor<T>(Index)>& read) : rows(count) {
+  if (count > max_rows) throw Error("a sparse block holds at most ", max_rows, " rows, not ", count);
+  std::vector<std::pair<std::uint32_t, T>> scratch(width);
+  std::vector<std::vector<std::pair<std::uint32_t, T>>> by_rows;
+  std::vector<Index> next(width);  // first each column's count, then where its next entry goes
+  while (std::ssize(by_rows) < count) {
+    const Tensor<T> some = read(std::ssize(by_rows));
+    for (Index i = 0; i < some.rows(); ++i) {
+      for (const auto& entry : by_rows.emplace_back(nonzero_entries<T>(some.view().row(i), scratch)))
+        ++next[entry.first];
+    }
   }
-  // Every value is written, and only those that are not zero are kept: there is no branch to mispredict.
-  columns = Tensor<std::uint32_t>::uninitialized({starts.back() + 1});
-  values = Tensor<T>::uninitialized({starts.back() + 1});
-  Index next = 0;
-  for (Index row = 0; row < dense.rows; ++row) {
-    for (Index col = 0; col < dense.cols; ++col) {
-      const T value = dense(row, col);
-      columns[next] = static_cast<std::uint32_t>(col);
-      values[next] = value;
-      next += value != 0 ? 1 : 0;
+  Index total = 0;
+  for (Index col = 0; col < width; ++col) {
+    if (next[col] > 0) columns.push_back({static_cast<std::uint32_t>(col), static_cast<std::uint32_t>(next[col])});
+    total += std::exchange(next[col], total);
+  }
+  places = Tensor<std::uint16_t>::uninitialized({total});
+  values = Tensor<T>::uninitialized({total});
+  for (Index row = 0; row < count; ++row) {
+    for (const auto& [col, value] : by_rows[row]) {
+      places[next[col]] = static_cast<std::uint16_t>(row);
+      values[next[col]++] = value;
     }
   }
 }
 
-template struct SparseRows<float>;
-template struct SparseRows<double>;
+template struct SparseBlock<float>;
+template struct SparseBlock<double>;
 
 }  // namespace celm::backend

@@ -179,7 +179,11 @@ TEST_F(Command, RegressionTakesItsTargetsByNameOrNumber) {
   EXPECT_GT(trained["validation_r2"], 0.999);
   EXPECT_LT(run("eval m.celm t.csv --json").json()["rmse"], 1e-3);
 
-  folder.write("new.csv", "a,b\n2.5,1.5\n");
+  folder.write("sum.csv", "id,a,=Größe,b,Net Cost\n" + rows + "Total,174,234,120,-360\n");
+  EXPECT_THAT(run("eval m.celm sum.csv").err, says("line 62", "sum of the rows"));
+  folder.write("new.csv", "b,c\n1,2\n");
+  EXPECT_THAT(run("predict m.celm new.csv").err, says("no column 'a'"));
+  folder.write("new.csv", "B,remark,a\n1.5,in another order,2.5\n");
   EXPECT_THAT(run("predict m.celm new.csv").out,
               testing::StartsWith("path,'=Größe,net cost\n\"new.csv, line 2\",3.2"));
   EXPECT_NEAR(run("predict m.celm t.csv --json").json()[4]["outputs"][1], -12, 1e-2);

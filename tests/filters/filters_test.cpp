@@ -1,4 +1,9 @@
 #include <celm/celm.hpp>
+#include <celm/filters/part.hpp>
+#include <celm/filters/radial.hpp>
+#include <celm/filters/stroke.hpp>
+#include <celm/filters/two_d_pca.hpp>
+#include <celm/layers/convolution.hpp>
 
 #include "support/checks.hpp"
 #include "support/images.hpp"
@@ -7,7 +12,7 @@ namespace celm::test {
 namespace {
 
 Tensor<double> made(const Filters& filters, const Dataset& images, std::uint64_t seed = 0) {
-  return filters.make(images, {.seed = seed});
+  return filters.make(images, {.seed = seed}).weights;
 }
 
 /// How far AA^T is from the identity.
@@ -98,6 +103,45 @@ TEST(Filters, BlankImagesGiveFiniteOnes) {
   EXPECT_TRUE(
       map(made(PatchFilters{} + PcaFilters{} + AutoencoderFilters{} + KMeansFilters{} + WhiteningFilters{4}, blank))
           .allFinite());
+}
+
+TEST(Filters, DrawnOnesAreDistinctWithMeanZeroAndLengthOne) {
+  for (const Filters& bank : {Filters{RadialFilters{12, 7}}, Filters{StrokeFilters{}}}) {
+    const Tensor<double> filters = bank.make(stripes(3, {12, 12, 2}), {}).weights;
+    Tensor<double> cosines = backend::product<double>(filters, backend::transposed(filters));
+    map(cosines).matrix().diagonal().array() -= 1;
+    EXPECT_LT(map(filters).rowwise().sum().abs().maxCoeff(), 1e-12);
+    EXPECT_LT(map(cosines).matrix().diagonal().norm(), 1e-12);
+    EXPECT_LT(map(cosines).maxCoeff(), 0.999);
+  }
+}
+
+TEST(Filters, TwoDPcaGivesOrthonormalFiltersOfRankOne) {
+  const Tensor<double> filters = TwoDPcaFilters{6, 3, 500}.make(stripes(30), {});
+  Tensor<double> cosines = backend::product<double>(filters, backend::transposed(filters));
+  map(cosines).matrix().diagonal().array() -= 1;
+  EXPECT_LT(map(cosines).abs().maxCoeff(), 1e-12);
+  for (Index f = 0; f < 6; ++f) EXPECT_NEAR(filters(f, 0) * filters(f, 5), filters(f, 2) * filters(f, 3), 1e-12);
+}
+
+TEST(Filters, EachPartDetectorAnswersToOneKindOfPixel) {
+  Tensor<float> images{Shape{30, 1, 1, 3}};
+  for (Index i = 0; i < 30; ++i) images(i, i % 3) = 1;
+  const auto [filters, bias] = PartFilters{.count = 3, .floor = 1e-6, .patches = 300}.make({images}, {.seed = 1});
+  const Tensor<float> answers = applied(Affine{Tensor{filters}.reshaped({3, 3}), bias}, images);
+  EXPECT_LT((map(answers).rowwise().maxCoeff() - 1).abs().maxCoeff(), 1e-3);
+  EXPECT_LT((map(answers).abs().rowwise().sum() - 1).abs().maxCoeff(), 1e-3);
+}
+
+TEST(Filters, AConvolutionTakesEachBanksBiases) {
+  const Dataset images = stripes(20);
+  const AutoencoderFilters biased{.count = 3, .size = 3, .patches = 300, .biased = true};
+  Convolution layer{RandomFilters{2, 3} + biased};
+  layer.fit(images, {});
+  const Tensor<double>& bias = layer.bias.as<double>();
+  EXPECT_EQ(map(bias.values().first(2)).abs().sum(), 0);
+  EXPECT_LT(error(bias.pick(std::array<Index, 3>{2, 3, 4}), biased.make(images, Context{}.part(1)).bias), 1e-6);
+  EXPECT_GT(map(bias).abs().maxCoeff(), 0);
 }
 
 }  // namespace

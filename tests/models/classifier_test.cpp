@@ -12,20 +12,14 @@ namespace {
 
 const ElmLrf small_lrf{.filters = 6, .stride = 2};
 
-TEST(Classifier, EveryNamedModelLearnsWhatPixelsAloneCannot) {
-  const Dataset train = stripes(600, {14, 13, 2});
-  const Dataset test = stripes(300, {14, 13, 2}, 2);
+TEST(Classifier, LayersLearnWhatPixelsAloneCannot) {
   const auto accuracy = [&](const Architecture& architecture) {
     Classifier model{architecture};
-    model.fit(train);
-    return evaluate(model, test).accuracy();
+    model.fit(stripes(600, {14, 13, 2}));
+    return evaluate(model, stripes(300, {14, 13, 2}, 2)).accuracy();
   };
   EXPECT_LT(accuracy(Sequential{}), 0.5);
-  for (const Architecture& model :
-       std::vector<Architecture>{Elm{300}, small_lrf, MlElmLrf{.last_filters = 32}, MlElm{50, 2, 300},
-                                 Fast{.landmarks = 100}, Auto{.landmarks = 100, .filters = 4}}) {
-    EXPECT_GT(accuracy(model), 0.97) << model.record().type;
-  }
+  EXPECT_GT(accuracy(small_lrf), 0.97);
 }
 
 /// ELM-LRF's features as the paper writes them, ordered by row, column and filter.

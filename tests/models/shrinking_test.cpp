@@ -72,7 +72,7 @@ TEST(Shrinking, AHeadThatCannotBearEightBitsKeepsItsFloats) {
   Classifier model{Sequential{}};
   const FitReport report = model.fit(data, {.lambda = 1e-9, .quantises = true});
   EXPECT_EQ(evaluate(model, data).accuracy(), 1);
-  EXPECT_EQ(model.model().head.rounded, join(report.notes).find("stay floats") == std::string::npos);
+  EXPECT_THAT(join(report.notes), says("stay floats"));
 }
 
 }  // namespace

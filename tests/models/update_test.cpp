@@ -130,6 +130,9 @@ TEST(Update, MergingAndRemovingNameWhatCannotBeDone) {
   other.partial_fit(data, {.precision = Precision::float32, .seed = 1});
   EXPECT_THAT(failure([&] { model.merge(other); }), says("same layers"));
   EXPECT_THAT(failure([&] { model.remove(data.subset({0})); }), says("float64"));
+  Classifier random{StochasticPool{}};
+  random.partial_fit(data, {.precision = Precision::float64});
+  EXPECT_THAT(failure([&] { random.remove(data.subset({0})); }), says("random variants"));
   Classifier learned{Elm{20}};
   learned.partial_fit(data);
   EXPECT_THAT(failure([&] { learned.remove(stripes(3, {12, 12, 1}, 9)); }), says("sample 0 is not among"));

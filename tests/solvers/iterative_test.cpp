@@ -17,11 +17,12 @@ template <Scalar T>
 void check_sparse_products(Random random) {
   const Tensor<T> a = mostly_zeros<T>({between(1, 9, random), between(1, 70, random)}, 0.3, random);
   const Tensor<T> x = normal<T>({a.cols(), 32}, random);
-  const backend::SparseRows<T> sparse{a};
+  const backend::SparseBlock<T> sparse{a.rows(), a.cols(),
+                                       [&](Index first) { return Tensor<T>::from(a.view().row_range(first, 2)); }};
   on_each_isa([&] {
     Tensor<T> y(a.rows(), 32);
     Tensor<T> back(a.cols(), 32);
-    backend::multiply(sparse, x, y.view());
+    backend::add_product(sparse, x, y.view());
     backend::add_transposed(sparse, y, back.view());
     EXPECT_LT(error(y, backend::reference::product<T>(a, x)), tolerance<T>);
     EXPECT_LT(error(back, backend::reference::product<T>(backend::transposed(a), y)), tolerance<T>);

@@ -46,6 +46,8 @@ class HardCase : public testing::TestWithParam<std::tuple<Index, Index>> {
     const double exact = accuracy(fit_ridge(problem, {lambda}, in_double));
     EXPECT_GT(exact, 0.5);
     EXPECT_GT(accuracy(fit_ridge(problem, {lambda}, {.precision = Precision::float32})), exact - 0.003);
+    const RidgeFit iterated = fit_ridge(problem, {lambda, Solver::cg}, {.precision = Precision::float32});
+    EXPECT_GT(accuracy(iterated), exact - 0.003) << iterated.iterations;
     const RidgeFit rounded = fit_ridge(problem, {lambda}, {.precision = Precision::int8});
     EXPECT_GT(accuracy(rounded), exact - 0.003);
     EXPECT_EQ(rounded.lambda, lambda);

@@ -36,6 +36,7 @@ struct Dataset {
   std::function<std::string(Index)> origin{};  ///< where each sample came from, such as its file; may be empty
   bool is_kernel = false;                      ///< set by a last layer, for the solver: see `Problem::is_kernel`
   Source targets{};                            ///< the numbers to predict, in place of labels
+  std::vector<std::string> columns{};          ///< the names of a sample's values, if a table's header gave them
 
   /// For regression: a row of numbers for each sample. Its columns are called `target`, or `target1` and so on,
   /// unless they are named.
@@ -123,6 +124,7 @@ struct Dataset {
     Dataset result{samples.subset(indices), pick(labels, indices), classes, pick(weights, indices),
                    pick(groups, indices)};
     if (has_targets()) result.targets = targets.subset(indices);
+    result.columns = columns;
     result.origin = [named = origin, places = std::make_shared<const std::vector<Index>>(indices)](Index i) {
       return name(named, (*places)[i]);
     };

@@ -24,6 +24,9 @@ struct ReadOptions {
   /// if there are none, the one that would be the label.
   std::optional<std::vector<std::string>> targets{};
   bool needs_labels = true;  ///< if not, any that there are may be left unread
+  /// Where a table has a header, take just these columns as its values, in this order. For a model, give
+  /// `model().columns`.
+  std::vector<std::string> columns{};
 
   template <class... Parts>
   void remark(const Parts&... parts) const {

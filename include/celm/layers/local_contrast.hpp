@@ -47,7 +47,8 @@ struct LocalContrast {
       map(planes).col(i) = image(i).square().rowwise().mean();
     }
     take_means();
-    map(means) = (map(means) + static_cast<T>(floor * floor)).sqrt();
+    map(means) += static_cast<T>(floor * floor);
+    backend::activate(Activation::sqrt, means.values());  // Eigen's root would depend on the place in the batch
     for (Index i = 0; i < in.size; ++i) image(i).colwise() /= map(means).col(i);
   }
 };

@@ -8,6 +8,7 @@
 #include <celm/layers/parallel.hpp>
 #include <celm/layers/pooling.hpp>
 #include <celm/layers/power.hpp>
+#include <celm/layers/rectify.hpp>
 #include <celm/layers/sequential.hpp>
 #include <celm/models/architecture.hpp>
 #include <celm/models/stages.hpp>
@@ -20,10 +21,10 @@ struct ElmArf {
       "local and autoencoded global fields, then coding layers with skips, after Wu et al. 2020";
 
   Index filters = 48;
-  Index size = 5;
+  Index size = 7;
   Index global = 64;
-  Index codes = 512;
-  Index hidden = 6000;
+  Index codes = 256;
+  Index hidden = 8000;
 
   void fields(Fields& list) {
     list.option("filters", filters, {1, 65536}, "local ones");
@@ -34,11 +35,12 @@ struct ElmArf {
   }
 
   Layer assemble(const Dataset& data, const Context& context) const {
-    const Sequential local{standardized(RandomFilters{filters, size}, context), SmoothRmsPool{7, 4, 2}, Power{}};
+    const Sequential local{standardized(RandomFilters{filters, size}, context, size / 4), SmoothRmsPool{7, 4, 2},
+                           Power{}};
     const auto coder = [&](Index nodes, Activation activation, double gain) {
       return coding_layer(nodes, activation, gain, data, context);
     };
-    return Sequential{Parallel{local, coder(global, Activation::identity, 0.3)},
+    return Sequential{Parallel{local, coder(global, Activation::identity, 0.1)},
                       Parallel{Sequential{}, coder(codes, Activation::tanh, 0.1)},
                       coder(hidden, Activation::sigmoid, 1.5)};
   }
@@ -49,28 +51,33 @@ struct ElmMaerf {
   static constexpr std::string_view summary =
       "three kinds of autoencoded field and a kernel map, after Wu et al. 2020";
 
-  Index filters = 32;
+  Index filters = 24;
   Index deep_filters = 128;
-  Index codes = 256;
+  Index codes = 384;
   Index landmarks = 6000;
 
   void fields(Fields& list) {
     list.option("filters", filters, {1, 65536}, "in the first stage");
     list.option("deep_filters", deep_filters, {1, 65536}, "in the second stage");
-    list.option("codes", codes, {1, 65536}, "nodes in each group's encoder");
+    list.option("codes", codes, {1, 65536}, "nodes in the second stage's encoder, which the other two follow");
     list.option("landmarks", landmarks, {1, 65536}, "of the kernel map");
   }
 
   Layer assemble(const Dataset& data, const Context& context) const {
-    const auto coder = [&](Index nodes) { return coding_layer(nodes, Activation::identity, 1, data, context); };
-    const Sequential local{SmoothPool{5, 3, 1}, coder(codes)};
+    const auto coder = [&](Index nodes, double gain) {
+      return coding_layer(nodes, Activation::identity, gain, data, context);
+    };
+    const Sequential local{SmoothPool{5, 3, 1}, coder(divide_up(codes, 3), 0.7)};
     const Sequential across_channels{standardized(AutoencoderFilters{deep_filters, 3}, context),
-                                     SmoothRmsPool{5, 2, 1}, Power{}, coder(codes)};
-    const Layer whole_maps = coder(divide_up(codes, 4));
+                                     Rectify{.two_sided = true}, SmoothRmsPool{5, 2}, Power{}, coder(codes, 1)};
+    const Layer whole_maps = coder(divide_up(codes, 12), 0.7);
     return Sequential{
-        standardized(AutoencoderFilters{filters, 5}, context, 1), SmoothRmsPool{3, 2, 1}, Power{},
+        standardized(smooth_filters(filters, 5), context, 1),
+        Rectify{0.1, true},
+        SmoothPool{3, 2, 1},
+        Power{},
         Parallel{local, across_channels, whole_maps},
-        Kernel{.count = std::min(landmarks, data.size()), .kernels = {.gamma = 0.5}, .nystrom = false}};
+        Kernel{.count = std::min(landmarks, data.size()), .kernels = {.gamma = 0.3}, .nystrom = false}};
   }
 };
 

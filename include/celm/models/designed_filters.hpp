@@ -11,6 +11,7 @@
 #include <celm/layers/each_channel.hpp>
 #include <celm/layers/pooling.hpp>
 #include <celm/layers/power.hpp>
+#include <celm/layers/project.hpp>
 #include <celm/layers/random_dense.hpp>
 #include <celm/layers/rectify.hpp>
 #include <celm/models/architecture.hpp>
@@ -51,19 +52,22 @@ struct ShallowConv {
   Index filters = 43;
   Index window = 9;
   Index stride = 4;
-  Index hidden = 8000;
+  Index components = 300;
+  Index hidden = 12000;
 
   void fields(Fields& list) {
     list.option("filters", filters, {4, 4096}, "rings, bars and corners");
     list.option("window", window, {1, 1024}, "side of the pooling window");
     list.option("stride", stride, {1, 512}, "step between pooled outputs");
+    list.option("components", components, {1, 65536}, "principal ones of the pooled maps, which the nodes read");
     list.option("hidden", hidden, {1, 1e6}, "number of nodes");
   }
 
   Layer assemble(const Dataset& /*data*/, const Context& context) const {
     const EachChannel maps{{Convolution{.filters = StrokeFilters{filters, 7}, .padding = 3},
                             SmoothRmsPool{window, stride, window / 3}, Power{}}};
-    return Sequential{maps,
+    const Project principal{.count = components, .whitening = 0.5, .rounded = context.allows_rounding()};
+    return Sequential{maps, principal,
                       RandomDense{hidden, Activation::square, 1, context.allows_rounding(), Nodes::constrained}};
   }
 };

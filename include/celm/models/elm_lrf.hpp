@@ -66,14 +66,15 @@ struct MsElmLrf {
   static constexpr std::string_view summary = "ELM-LRF at several scales side by side, perhaps on each channel";
 
   Index scales = 3;
-  Index filters = 16;
+  Index filters = 25;
   Index radius = 2;
   Index stride = 2;
   bool per_channel = false;
 
   void fields(Fields& list) {
-    list.option("scales", scales, {1, 16}, "filter sizes: 3, 5, 7 and so on");
-    list.option("filters", filters, {1, 65536}, "of each size");
+    list.option("scales", scales, {1, 16}, "filter sizes: 5, 7, 9 and so on");
+    list.option("filters", filters, {1, 65536},
+                "of the smallest size; the others have twice as many, and a stride that is one longer");
     list.option("radius", radius, {0, 512}, "reach of the pooling window from its centre");
     list.option("stride", stride, {1, 512}, "step between pooled outputs");
     list.option("per_channel", per_channel, "give each channel a branch");
@@ -81,10 +82,10 @@ struct MsElmLrf {
 
   Layer assemble(const Dataset& /*data*/, const Context& /*context*/) const {
     Parallel branches;
-    for (Index reach = 1; reach <= scales; ++reach)
+    branches.branches.emplace_back(Sequential{Convolution{RandomFilters{filters, 5}}, SqrtPool{radius, stride}});
+    for (Index scale = 1; scale < scales; ++scale)
       branches.branches.emplace_back(
-          Sequential{Convolution{.filters = RandomFilters{filters, 2 * reach + 1}, .padding = reach},
-                     SqrtPool{radius, stride}});
+          Sequential{Convolution{RandomFilters{2 * filters, 5 + 2 * scale}}, SqrtPool{radius, stride + 1}});
     return per_channel ? Layer{EachChannel{{branches}}} : Layer{branches};
   }
 };
@@ -125,7 +126,7 @@ struct MlElmLrf {
     for (Index stage = 1; stage + 1 < stages; ++stage) net.layers.push_back(middle_stage(stage));
     net.layers.emplace_back(Convolution{RandomFilters{last_filters, 3}});
     net.layers.emplace_back(SqrtPool{radius, stochastic ? 1 : 2});
-    if (stochastic) net.layers.emplace_back(StochasticPool{{2, 2, 1}});
+    if (stochastic) net.layers.emplace_back(StochasticPool{{3, 2, 1}});
     return net;
   }
 
@@ -134,7 +135,7 @@ struct MlElmLrf {
     if (links == Links::none)
       return Sequential{Convolution{.filters = RandomFilters{filters << stage, 3}, .padding = 1}, SqrtPool{1, 2}};
     const Sequential added{Convolution{.filters = RandomFilters{filters, 3}, .padding = 1}, SqrtPool{0, 1}};
-    return links == Links::residual ? Layer{Residual{added, 0.25}} : Layer{Parallel{Sequential{}, added}};
+    return links == Links::residual ? Layer{Residual{added, 0.1}} : Layer{Parallel{Sequential{}, added}};
   }
 };
 

@@ -50,9 +50,9 @@ struct HElm {
   Index width = 700;
   Index depth = 2;
   Index hidden = 12000;
-  Index steps = 12;
+  Index steps = 9;
   double penalty = 1e-3;
-  double gain = 1;
+  double gain = 0.5;
 
   void fields(Fields& list) {
     list.option("width", width, {1, 1e5}, "nodes in each autoencoder");

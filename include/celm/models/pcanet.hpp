@@ -65,6 +65,9 @@ struct ElmAeNet : HashingNetwork {
   static constexpr std::string_view name = "elmaenet";
   static constexpr std::string_view summary = "PCANet with autoencoder filters, after Chang et al. 2020";
 
+  /// These filters are more alike than PCA's, so there are more of them, in fewer blocks.
+  ElmAeNet() : HashingNetwork{.filters = 16, .block = 10, .stride = 6} {}
+
   Layer assemble(const Dataset& /*data*/, const Context& /*context*/) const {
     return with_filters<AutoencoderFilters>();
   }

@@ -21,8 +21,8 @@ struct ElmCnn {
   static constexpr std::string_view summary = "filters and biases from autoencoders, after Khellal et al. 2018";
 
   Index filters = 32;
-  Index deep_filters = 128;
-  Index last_filters = 256;
+  Index deep_filters = 256;
+  Index last_filters = 320;
 
   void fields(Fields& list) {
     list.option("filters", filters, {1, 65536}, "in the first stage");
@@ -36,9 +36,9 @@ struct ElmCnn {
                          .padding = padding,
                          .rounded = context.allows_rounding()};
     };
-    return Sequential{solved(filters, 5, 0),      Activate{}, MaxPool{},
-                      solved(deep_filters, 3, 0), Activate{}, MaxPool{3, 2, 1},
-                      solved(last_filters, 1, 0), Activate{}};
+    return Sequential{
+        solved(filters, 5, 1),      Activate{}, SmoothPool{3, 2, 1}, solved(deep_filters, 3, 0), Activate{},
+        solved(last_filters, 1, 0), Activate{}, SmoothPool{5, 2}};
   }
 };
 
@@ -47,8 +47,8 @@ struct CnnMlElm {
   static constexpr std::string_view summary =
       "contrast normalisation, autoencoder filters and an ML-ELM, after Yoo and Oh 2016";
 
-  Index filters = 32;
-  Index deep_filters = 96;
+  Index filters = 24;
+  Index deep_filters = 128;
   Index width = 512;
   Index hidden = 6000;
 
@@ -60,10 +60,15 @@ struct CnnMlElm {
   }
 
   Layer assemble(const Dataset& data, const Context& context) const {
-    const auto stage = [&](Index count, Index size, const SmoothPool& pool) {
-      return Sequential{standardized(AutoencoderFilters{count, size}, context, size / 4), Rectify{}, pool, Power{}};
-    };
-    return Sequential{LocalContrast{.floor = 0.3}, stage(filters, 5, {3, 2, 1}), stage(deep_filters, 3, {5, 2, 1}),
+    return Sequential{LocalContrast{.floor = 0.3},
+                      standardized(smooth_filters(filters, 5), context, 1),
+                      Rectify{0.1, true},
+                      SmoothPool{3, 2, 1},
+                      Power{},
+                      standardized(AutoencoderFilters{deep_filters, 3}, context),
+                      Rectify{.two_sided = true},
+                      SmoothRmsPool{5, 2},
+                      Power{},
                       coding_layer(width, Activation::identity, 1, data, context),
                       coding_layer(hidden, Activation::sigmoid, 1.5, data, context)};
   }
@@ -86,9 +91,8 @@ struct NinElm {
 
   Layer assemble(const Dataset& /*data*/, const Context& context) const {
     const auto stage = [&](Index count, Index size, const SmoothPool& pool) {
-      const Layer detectors = solved
-                                  ? Convolution{.filters = PartFilters{count}, .rounded = context.allows_rounding()}
-                                  : standardized(RandomFilters{count, 1}, context);
+      const Layer detectors = standardized(
+          solved ? Filters{PartFilters{.count = count, .floor = 0.5}} : RandomFilters{count, 1}, context);
       return Sequential{standardized(RandomFilters{std::max<Index>(count, 64), size}, context),
                         Activate{Activation::sigmoid},
                         detectors,
@@ -96,7 +100,7 @@ struct NinElm {
                         pool,
                         Power{}};
     };
-    return Sequential{stage(parts, 5, {3, 2, 1}), stage(deep_parts, 3, {5, 2, 2})};
+    return Sequential{stage(parts, 5, {3, 2, 1}), stage(deep_parts, 3, {5, 2, 1})};
   }
 };
 

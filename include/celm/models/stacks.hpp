@@ -65,8 +65,8 @@ struct Ensemble {
   static constexpr std::string_view summary =
       "votes or mean scores over models, seeds or depths, after Kannojia and Jaiswal 2018";
 
-  std::string members = "mixed-filters";
-  Index seeds = 3;
+  std::string members = "mixed-filters,ml-elm-lrf,nin-elm";
+  Index seeds = 1;
   bool votes = false;
   bool depths = false;
 
@@ -112,7 +112,7 @@ struct Edlt {
   static constexpr std::string_view summary = "the Extreme Deep Learning Tree, after Martinel et al. 2015";
 
   Index depth = 3;
-  Index filters = 32;
+  Index filters = 16;
   Index size = 7;
 
   void fields(Fields& list) {

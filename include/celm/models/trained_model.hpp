@@ -35,6 +35,7 @@ struct TrainedModel {
   std::vector<double> top_scores{};  ///< of held-out samples, in rising order; empty if none were held out
   std::optional<TrainingState> state{};
   Task task = Task::classification;
+  std::vector<std::string> columns{};  ///< as in `Dataset`
 
   /// The size of its file, without the training state.
   Index bytes() const;

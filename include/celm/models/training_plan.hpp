@@ -45,7 +45,7 @@ inline void require_answers(Task task, const Dataset& data) {
 }
 
 inline void require_sound(Task task, const FitOptions& options) {
-  RidgeOptions{.lambda = options.lambda, .tuning = options.tuning}.validate();
+  RidgeOptions{.lambda = options.lambda, .solver = options.solver, .tuning = options.tuning}.validate();
   if (options.folds < 0 || options.folds == 1 || options.folds > 100)
     throw UsageError("folds is ", options.folds, " but must be 0, or from 2 to 100");
   if (options.max_bytes < 0) throw UsageError("max_bytes is ", options.max_bytes, " but must not be negative");
@@ -53,8 +53,6 @@ inline void require_sound(Task task, const FitOptions& options) {
     throw UsageError(options.quantises ? "quantised weights" : "folds", " are for classification");
   if (options.quantises && (options.precision == Precision::float64 || options.lambda == 0.0))
     throw UsageError("quantised weights do not go with float64, which lambda 0 implies");
-  if (options.tuning.prune > 0 && options.solver != Solver::op_elm)
-    throw UsageError("only the solver op-elm prunes");
 }
 
 /// Remarks go into the report.
@@ -143,7 +141,8 @@ inline Training fit_once(Task task, const Architecture& architecture, const Data
                      .layers = layers,
                      .head = options.quantises ? quantised_head(fit.head, problem.features, context) : fit.head,
                      .lambda = fit.lambda,
-                     .task = task};
+                     .task = task,
+                     .columns = data.columns};
   if (fit.validation && task == Task::classification) {
     model.sharpness = fit.validation->sharpness;
     model.top_scores = fit.validation->top_scores;

@@ -88,8 +88,10 @@ class Update {
     if (!state_.equations || state_.precision != Precision::float64)
       throw Error("samples can be taken out of the equations only if the model was trained in float64");
     const Problem problem = rows_of(some);
-    if (problem.features.size() != some.size())
-      throw Error("augmented copies cannot be taken out of the equations");
+    const auto first_of = [](const Source& rows) { return hash_each(rows.subset({0})); };
+    const Problem plain = problem_for(some.through(model_.layers), options_.intercept, context_);
+    if (problem.features.size() != some.size() || first_of(problem.features) != first_of(plain.features))
+      throw Error("the layers train on random variants of the samples, which cannot be taken out of the equations");
     context_.remark("took ", some.size(), " samples out of the equations");
     return solve(state_.equations->without(sum_equations(problem, Precision::float64, context_)), -some.size(),
                  problem.features);
@@ -99,6 +101,8 @@ class Update {
     const TrainingState& more = state_of(other);
     if (other.task != model_.task)
       throw Error("a model for ", name_of(other.task), " cannot join one for ", name_of(model_.task));
+    if (!other.columns.empty() && !model_.columns.empty() && other.columns != model_.columns)
+      throw Error("the models read different columns");
     if (more.kept) return std::move(*this).add(more.kept_data(other.classes));
     if (other.input != model_.input || !are_same(other.layers.record(), model_.layers.record()) ||
         more.options.intercept != options_.intercept)
@@ -153,6 +157,7 @@ class Update {
 
   Training refit(const Dataset& all, std::string_view what) const {
     Training training = plan_and_train(model_.task, architecture_, all, options_);
+    training.model.columns = model_.columns;
     training.report.notes.push_back(concat("fitted again on ", what));
     return training;
   }

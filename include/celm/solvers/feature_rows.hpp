@@ -32,7 +32,7 @@ class FeatureRows {
         centre_(Pilot<T>{problem.features, rows.last(std::min<std::size_t>(rows.size(), 64)),
                          problem.intercept && !is_sparse_}
                     .centre),
-        chunk_rows_(is_sparse_ ? std::clamp<Index>((Index{1} << 19) / problem.width(), 1, 256) : 96),
+        chunk_rows_(is_sparse_ ? std::min(divide_up(std::ssize(rows), max_parts), Sparse::max_rows) : 96),
         chunks_(divide_up(std::ssize(rows), chunk_rows_)) {
     constexpr Index chunks_between_reports = 64;
     std::atomic<Index> held = 0;
@@ -77,14 +77,19 @@ class FeatureRows {
   }
 
  private:
-  using Sparse = backend::SparseRows<T>;
+  using Sparse = backend::SparseBlock<T>;
   using Chunk = std::variant<Tensor<T>, Sparse>;
   static constexpr Index max_parts = 16;  // separate sums, for threads to share
 
   Chunk compute(Index chunk) const {
     const Indices rest = rows_.subspan(chunk * chunk_rows_);
-    Tensor<T> values = problem_.gather_centred(rest.first(std::min(chunk_rows_, std::ssize(rest))), centre_);
-    return is_sparse_ ? Chunk{Sparse{values}} : Chunk{std::move(values)};
+    const Indices own = rest.first(std::min(chunk_rows_, std::ssize(rest)));
+    if (!is_sparse_) return problem_.gather_centred(own, centre_);
+    const Index step = divide_up(Index{1} << 16, problem_.width());
+    return Sparse{std::ssize(own), problem_.width(), [&](Index first) {
+                    return problem_.gather_centred(own.subspan(first, std::min(step, std::ssize(own) - first)),
+                                                   centre_);
+                  }};
   }
 
   Index bytes_of(const Chunk& chunk) const {
@@ -101,8 +106,8 @@ class FeatureRows {
 
   Tensor<T> product(const Chunk& chunk, const Tensor<T>& factor) const {
     if (!is_sparse_) return backend::product<T>(std::get<Tensor<T>>(chunk), factor);
-    auto result = Tensor<T>::uninitialized({std::get<Sparse>(chunk).rows(), factor.cols()});
-    backend::multiply(std::get<Sparse>(chunk), factor, result.view());
+    Tensor<T> result(std::get<Sparse>(chunk).rows, factor.cols());
+    backend::add_product(std::get<Sparse>(chunk), factor, result.view());
     return result;
   }
 

@@ -30,7 +30,7 @@ inline void make_validation_possible(Problem& problem, RidgeOptions& options, co
   const Pilot<double> pilot{problem.features, Indices{rows}.first(std::min<std::size_t>(rows.size(), 256)),
                             problem.intercept};
   options.lambda = typical_lambda(problem, problem.is_kernel ? 1 : pilot.mean_square);
-  context.remark("no class has two samples, so lambda could not be validated");
+  context.remark("no sample can be held out, so lambda could not be validated");
 }
 
 inline Validation require_validation(const std::optional<Validation>& validation) {

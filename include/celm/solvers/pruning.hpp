@@ -81,6 +81,7 @@ inline RidgeFit fit_pruned(const Problem& problem, RidgeOptions options, const C
   std::ranges::sort(columns);
   options.solver = Solver::automatic;
   options.keeps_equations = false;
+  options.tuning.prune = 0;
   RidgeFit fit = fit_ridge(with_columns(problem, columns), options, context);
 
   Tensor<double> weights(problem.outputs(), problem.width());

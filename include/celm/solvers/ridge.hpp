@@ -21,6 +21,10 @@ struct RidgeOptions {
 
   void validate() const {
     to_record(tuning);
+    if (tuning.prune > 0 && solver != Solver::op_elm) throw UsageError("only the solver op-elm prunes");
+    if (tuning.forgetting < 1 && solver != Solver::os_elm) throw UsageError("only the solver os-elm forgets");
+    if (tuning.target > 0 && solver != Solver::i_elm && solver != Solver::convex_i_elm)
+      throw UsageError("only the solvers i-elm and convex-i-elm stop at a target");
     if (lambda && (*lambda < 0 || !std::isfinite(*lambda))) {
       throw UsageError("lambda is ", *lambda, " but must be finite and not negative");
     }

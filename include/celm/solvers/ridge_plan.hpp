@@ -55,8 +55,7 @@ class RidgePlan {
  private:
   /// Whether the result is meant to be the ridge solution.
   bool is_exact() const {
-    const bool forgets = options_.solver == Solver::os_elm && options_.tuning.forgetting < 1;
-    return options_.solver <= Solver::os_elm && !forgets && options_.tuning.manifold == 0;
+    return options_.solver <= Solver::os_elm && options_.tuning.forgetting == 1 && options_.tuning.manifold == 0;
   }
 
   Precision precision() const { return first_precision(problem_, std::ssize(rows_), context_.precision); }
@@ -72,14 +71,13 @@ class RidgePlan {
     static_cast<Solution&>(fit_) = std::move(solution);
   }
 
-  /// Their search for lambda starts from what a few rows choose.
   void run_conjugate_gradients() {
     Tuning tuning = options_.tuning;
     if (choice_.budget > 0) tuning.iterations = choice_.budget;
     const double lambda =
         options_.lambda
             ? *options_.lambda
-            : choose_lambda(problem_, rows_, std::min<Index>(affordable_order(), 2500), context_).lambda;
+            : choose_lambda(problem_, rows_, std::min(affordable_order(), first_guess_rows), context_).lambda;
     Solution solution =
         solve_with(Solver::cg, {problem_, rows_, lambda, tuning, context_, !options_.lambda}, precision());
     if (solution.has_converged || choice_.budget == 0) return adopt(std::move(solution));

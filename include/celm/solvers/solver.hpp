@@ -8,7 +8,8 @@
 
 namespace celm {
 
-/// docs/solvers.md says which to pick when.
+/// Those up to `os_elm` give the ridge solution, and those from `i_elm` on may leave nodes out. docs/choosing.md
+/// says which to pick when.
 enum class Solver { automatic, cholesky, svd, qr, eigen, cg, block, os_elm, b_elm, i_elm, convex_i_elm, op_elm };
 
 constexpr auto names_of(Solver) {

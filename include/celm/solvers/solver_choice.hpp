@@ -8,6 +8,9 @@
 
 namespace celm::detail {
 
+/// The search of conjugate gradients starts from the lambda that this many rows choose.
+inline constexpr Index first_guess_rows = 2500;
+
 struct SolverChoice {
   Solver solver = Solver::cholesky;
   Index budget = 0;  ///< if not 0, the steps of cg after which Cholesky would have finished
@@ -40,10 +43,12 @@ inline SolverChoice choose_solver(const Problem& problem, Indices rows, const Ri
   if (value_bytes * values > memory / 2) return {};
   const auto sample =
       static_cast<double>(SamplePreconditioner::sample_size(std::ssize(rows), problem.width(), context));
-  const double start = 2 * cholesky_work(sample, width, Precision::float64, true) + 400 * count * width;
+  const double first_lambda = options.lambda ? 0 : 2 * cholesky_work(first_guess_rows, width, precision, true);
+  const double start =
+      first_lambda + 2 * cholesky_work(sample, width, Precision::float64, true) + 400 * count * width;
   const double step = values * (1 + 2 * sample / count) * (25 + 5 * static_cast<double>(problem.outputs()));
   const double steps = (cholesky_work(count, width, precision, !options.lambda) - start) / step;
-  const double usual_steps = (options.lambda ? 15 : 60) * (value_bytes * values > 4e9 ? 2 : 1);
+  const double usual_steps = (options.lambda ? 15 : 65) * (value_bytes * values > 4e9 ? 2 : 1);
   return steps > usual_steps ? SolverChoice{Solver::cg, std::lround(1.25 * steps)} : SolverChoice{};
 }
 

@@ -100,14 +100,15 @@ inline std::vector<Validation> validate(const Problem& problem, Indices rows, Co
 }
 
 /// The largest lambda that is as good as the best: within a hundredth and, for classes, the cost of one doubtful
-/// sample. Near-duplicates make every lambda get all rows right, and the smallest fit them best. That must not
+/// sample. Numbers that are right to five or six digits are as good as any.
+/// Near-duplicates make every lambda get all rows right, and the smallest fit them best. That must not
 /// decide, so among faultless ones the calibrated log loss will do too, which cares little for the margin.
 inline Validation choose(const Problem& problem, std::vector<Validation> candidates) {
   std::ranges::sort(candidates, std::greater{}, &Validation::lambda);
   const double least_loss = std::ranges::min(candidates, {}, &Validation::loss).loss;
   const double least_log_loss = std::ranges::min(candidates, {}, &Validation::log_loss).log_loss;
   const double slack =
-      problem.labels.empty() ? 0 : std::min(1 / static_cast<double>(candidates.front().samples), 0.01);
+      problem.labels.empty() ? 1e-11 : std::min(1 / static_cast<double>(candidates.front().samples), 0.01);
   return *std::ranges::find_if(candidates, [&](const Validation& one) {
     return one.loss <= 1.01 * least_loss + slack ||
            (one.accuracy > 1 - 1e-9 && one.log_loss <= 1.01 * least_log_loss + slack);

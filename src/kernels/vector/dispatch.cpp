@@ -40,9 +40,9 @@ HWY_BEFORE_NAMESPACE();
 namespace celm::backend::HWY_NAMESPACE {
 
 template <class T>
-constexpr MapKernels<T> kernels_in{run<T>,       run_dense<T>,       activate<T>,
-                                   centre<T>,    normalise<T>,       gradient<T>,
-                                   intersect<T>, multiply_sparse<T>, add_transposed_sparse<T>};
+constexpr MapKernels<T> kernels_in{run<T>,       run_dense<T>,          activate<T>,
+                                   centre<T>,    normalise<T>,          gradient<T>,
+                                   intersect<T>, add_sparse_product<T>, add_sparse_transposed<T>};
 
 constexpr VectorKernels kernels{kernels_in<float>, kernels_in<double>, {round_columns, round_row, restore_row}};
 
@@ -112,26 +112,26 @@ void intersect(const Weights& weights, ConstView<T> in, MatrixView<T> out) {
 }
 
 template <Scalar T>
-void multiply(const SparseRows<T>& a, ConstView<T> x, MatrixView<T> y) {
-  map_kernels<T>().multiply_sparse(a, x, y);
+void add_product(const SparseBlock<T>& a, ConstView<T> x, MatrixView<T> y) {
+  map_kernels<T>().add_sparse_product(a, x, y);
 }
 
 template <Scalar T>
-void add_transposed(const SparseRows<T>& a, ConstView<T> y, MatrixView<T> x) {
-  map_kernels<T>().add_transposed_sparse(a, y, x);
+void add_transposed(const SparseBlock<T>& a, ConstView<T> y, MatrixView<T> x) {
+  map_kernels<T>().add_sparse_transposed(a, y, x);
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `T` names a type
-#define CELM_INSTANTIATE(T)                                                         \
-  template void run(const Fused&, Batch<const T>, Batch<T>);                        \
-  template void run<T>(const Dense&, MatrixView<const T>, MatrixView<T>);           \
-  template void activate(Activation, std::span<T>);                                 \
-  template double centre(std::span<const T>, std::span<const T>, T, std::span<T>);  \
-  template void normalise<T>(MatrixView<const T>, T, MatrixView<T>);                \
-  template void gradient(Batch<const T>, Batch<T>);                                 \
-  template void intersect<T>(const Weights&, MatrixView<const T>, MatrixView<T>);   \
-  template void multiply(const SparseRows<T>&, MatrixView<const T>, MatrixView<T>); \
-  template void add_transposed(const SparseRows<T>&, MatrixView<const T>, MatrixView<T>)
+#define CELM_INSTANTIATE(T)                                                             \
+  template void run(const Fused&, Batch<const T>, Batch<T>);                            \
+  template void run<T>(const Dense&, MatrixView<const T>, MatrixView<T>);               \
+  template void activate(Activation, std::span<T>);                                     \
+  template double centre(std::span<const T>, std::span<const T>, T, std::span<T>);      \
+  template void normalise<T>(MatrixView<const T>, T, MatrixView<T>);                    \
+  template void gradient(Batch<const T>, Batch<T>);                                     \
+  template void intersect<T>(const Weights&, MatrixView<const T>, MatrixView<T>);       \
+  template void add_product(const SparseBlock<T>&, MatrixView<const T>, MatrixView<T>); \
+  template void add_transposed(const SparseBlock<T>&, MatrixView<const T>, MatrixView<T>)
 // NOLINTEND(bugprone-macro-parentheses)
 CELM_INSTANTIATE(float);
 CELM_INSTANTIATE(double);

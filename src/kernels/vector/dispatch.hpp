@@ -19,8 +19,8 @@ struct MapKernels {
   void (*normalise)(MatrixView<const T>, T, MatrixView<T>);
   void (*gradient)(Batch<const T>, Batch<T>);
   void (*intersect)(const Weights&, MatrixView<const T>, MatrixView<T>);
-  void (*multiply_sparse)(const SparseRows<T>&, MatrixView<const T>, MatrixView<T>);
-  void (*add_transposed_sparse)(const SparseRows<T>&, MatrixView<const T>, MatrixView<T>);
+  void (*add_sparse_product)(const SparseBlock<T>&, MatrixView<const T>, MatrixView<T>);
+  void (*add_sparse_transposed)(const SparseBlock<T>&, MatrixView<const T>, MatrixView<T>);
 };
 
 /// See `RoundedBlock` for the layout of panels and words.
