@@ -91,7 +91,16 @@ def write_arrays(celm: Path, mnist: Path, folder: Path, race: Race) -> None:
     settings = [word for setting in LAYERS.get(race.features, "").split() for word in ("--set", setting)]
     model = ["--model", "elm-lrf", *settings] if settings else ["--model", folder.parent / "none.json"]
     measure(celm, "train", mnist, "-o", folder / "model.celm", *model, "--limit", 100, "--json")
-    command = [celm, "transform", folder / "model.celm", mnist, "--part", "train", "-o", folder / "x.npy"]
+    command: list[str | Path] = [
+        celm,
+        "transform",
+        folder / "model.celm",
+        mnist,
+        "--part",
+        "train",
+        "-o",
+        folder / "x.npy",
+    ]
     lines = subprocess.run(command, check=True, capture_output=True, text=True).stdout.splitlines()
     np.save(folder / "x.npy", np.array(np.load(folder / "x.npy", mmap_mode="r")[: race.samples]))
     np.save(folder / "y.npy", [int(line.split(",")[-1]) for line in lines[1 : 1 + race.samples]])

@@ -115,7 +115,8 @@ Dataset read_picture_set(const std::vector<PictureFile>& files, const ReadOption
   require_picture_shape(shape);
   Picture::require_size(shape.height(), shape.width());
 
-  const auto store = std::make_shared<SampleStore>((options.memory > 0 ? options.memory : available_memory()) / 8);
+  const auto store =
+      std::make_shared<SampleStore>(options.memory > 0 ? options.memory / 32 : available_memory() / 8);
   std::vector<const PictureFile*> kept;
   bool has_colour = false;
   const Index step = thread_count() * std::clamp<Index>((Index{1} << 20) / shape.size(), 1, 256);

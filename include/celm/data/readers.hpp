@@ -17,7 +17,8 @@ struct ReadOptions {
   /// colour. If it is empty it is chosen from the data. To read data for a model, give `model().input`.
   std::optional<Shape> shape{};
   bool skips_bad = false;  ///< leave out pictures that cannot be read, with a note for each
-  Index memory = 0;  ///< bytes, or 0 for what is free; decoded pictures past an eighth of it go to a temporary file
+  Index memory =
+      0;  ///< bytes, or 0 for what is free; decoded pictures past a small part of it go to a temporary file
   Progress progress{};
   std::function<void(const std::string&)> note{};  ///< is told what was left out
   /// Read numbers as targets, in place of labels. A table or list takes the columns of these names or numbers, or

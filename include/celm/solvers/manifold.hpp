@@ -8,9 +8,9 @@
 namespace celm {
 
 /// Each row less the same values.
-inline Source shifted(const Source& rows, const Tensor<double>& shift) {
-  return rows.transformed(rows.shape(), [shift]<Scalar T>(Batch<const T> in, Batch<T> out) {
-    map(out.matrix()) = map(in.matrix()).rowwise() - map(shift.values()).template cast<T>();
+inline Source shifted(const Source& rows, const Weights& shift) {
+  return rows.transformed(rows.shape(), [origin = shift]<Scalar T>(Batch<const T> in, Batch<T> out) {
+    map(out.matrix()) = map(in.matrix()).rowwise() - map(origin.as<T>().values());
   });
 }
 

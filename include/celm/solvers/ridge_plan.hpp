@@ -14,8 +14,8 @@ namespace celm::detail {
 
 class RidgePlan {
  public:
-  RidgePlan(Problem problem, const RidgeOptions& options, const Context& context)
-      : problem_(std::move(problem)), options_(options), context_(context) {
+  RidgePlan(Problem problem, const RidgeOptions& options, Context context)
+      : problem_(std::move(problem)), options_(options), context_(std::move(context)) {
     options_.validate();
     problem_.validate();
     if (!is_exact()) problem_.is_kernel = false;  // its columns are then nodes like any others
@@ -97,17 +97,22 @@ class RidgePlan {
     adopt(solve(rows_));
   }
 
-  /// A solver that does not give the ridge solution is run once more, to calibrate it on held-out rows.
+  /// A solver that does not give the ridge solution is run once more, to calibrate it on held-out rows. A manifold
+  /// term does some of lambda's work, so with one, smaller values are tried too.
   void validate_first() {
     const bool avoids_matrix = fit_.solver >= Solver::cg && fit_.solver != Solver::os_elm;
     adopt(choose_lambda(problem_, rows_,
                         avoids_matrix ? std::min<Index>(affordable_order(), 6000) : std::ssize(rows_), context_));
     if (is_exact()) return;
     const Indices held_out = Indices{rows_}.last(holdout_size(problem_, rows_));
-    const Affine head = solve(Indices{rows_}.first(rows_.size() - held_out.size())).head;
-    adopt(validate(problem_, held_out, problem_.features.through(head).gather<double>(held_out),
-                   std::array{*options_.lambda})
-              .front());
+    std::vector<Validation> tried;
+    for (int k = 0; k < (options_.tuning.manifold > 0 ? 3 : 1); ++k, *options_.lambda /= 10) {
+      const Affine head = solve(Indices{rows_}.first(rows_.size() - held_out.size())).head;
+      tried.push_back(validate(problem_, held_out, problem_.features.through(head).gather<double>(held_out),
+                               std::array{*options_.lambda})
+                          .front());
+    }
+    adopt(choose(problem_, tried));
   }
 
   Solution solve(Indices rows) const {
