@@ -9,3 +9,22 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(celm_kernel_libraries REQUIRED IMPORTED_TARGET GLOBAL openblas>=0.3.21 libhwy>=1.0.3)
 pkg_check_modules(celm_io_libraries REQUIRED IMPORTED_TARGET GLOBAL
                   stb libturbojpeg libexif libtiff-4>=4.5 libwebp libzip)
+
+if(CELM_WITH_MATIO)
+  pkg_check_modules(celm_matio REQUIRED IMPORTED_TARGET GLOBAL matio)
+endif()
+
+# ONNX Runtime's packages differ in where the headers are, and not all have a CMake file.
+if(CELM_WITH_ONNX AND NOT TARGET celm::onnxruntime)
+  find_path(CELM_ONNX_HEADERS onnxruntime_cxx_api.h HINTS ${CELM_ONNX_ROOT}/include
+    PATH_SUFFIXES onnxruntime onnxruntime/core/session)
+  find_library(CELM_ONNX_LIBRARY onnxruntime HINTS ${CELM_ONNX_ROOT}/lib)
+  if(NOT CELM_ONNX_HEADERS OR NOT CELM_ONNX_LIBRARY)
+    message(FATAL_ERROR "CELM_WITH_ONNX needs ONNX Runtime 1.13 or newer. Set CELM_ONNX_ROOT to where it is installed.")
+  endif()
+  # It may need a newer libstdc++ than the compiler's, so its folder comes first, in linking and in running.
+  get_filename_component(celm_onnx_folder ${CELM_ONNX_LIBRARY} DIRECTORY)
+  add_library(celm::onnxruntime INTERFACE IMPORTED GLOBAL)
+  target_include_directories(celm::onnxruntime INTERFACE ${CELM_ONNX_HEADERS})
+  target_link_libraries(celm::onnxruntime INTERFACE -L${celm_onnx_folder} -Wl,-rpath,${celm_onnx_folder} -lonnxruntime)
+endif()

@@ -10,5 +10,6 @@ if(CELM_BUILD_COMMAND)
 endif()
 
 write_basic_package_version_file(celm-config-version.cmake COMPATIBILITY SameMinorVersion)
-install(FILES cmake/celm-config.cmake cmake/dependencies.cmake ${PROJECT_BINARY_DIR}/celm-config-version.cmake
+configure_file(cmake/celm-config.cmake.in celm-config.cmake @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/celm-config.cmake cmake/dependencies.cmake ${PROJECT_BINARY_DIR}/celm-config-version.cmake
         DESTINATION ${package_folder})

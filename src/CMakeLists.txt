@@ -1,15 +1,15 @@
 find_package(nlohmann_json 3.10 REQUIRED)
 
 add_library(celm
-  data/duplicates.cpp data/packed.cpp data/picture.cpp
+  data/dataset.cpp data/duplicates.cpp data/packed.cpp data/picture.cpp data/scenes.cpp data/superpixels.cpp eval/metrics.cpp
   files/architecture_file.cpp files/model_file.cpp files/record_json.cpp files/safetensors.cpp files/state_json.cpp
   files/whole_file.cpp
   kernels/decompositions.cpp kernels/isa.cpp kernels/openblas.cpp kernels/panels.cpp kernels/products.cpp
   kernels/resize.cpp kernels/rounded_block.cpp kernels/sparse.cpp kernels/symmetric.cpp kernels/warp.cpp
   kernels/integer/dispatch.cpp kernels/vector/dispatch.cpp
-  models/clustering.cpp models/summaries.cpp models/training.cpp
+  models/clustering.cpp models/scanners.cpp models/scenes.cpp models/summaries.cpp models/training.cpp
   registry/builtin.cpp registry/composite_layers.cpp registry/filter_banks.cpp registry/fixed_layers.cpp registry/learned_layers.cpp
-  registry/published_models.cpp
+  registry/field_layers.cpp registry/field_models.cpp registry/published_models.cpp
   registry/table_layers.cpp runtime/memory.cpp runtime/parallel.cpp
   solvers/dual.cpp solvers/methods.cpp solvers/primal.cpp solvers/ridge.cpp)
 target_compile_features(celm PUBLIC cxx_std_20)
@@ -38,13 +38,26 @@ add_library(celm_io
   io/arrays.cpp io/byte_stream.cpp io/cifar.cpp io/common_formats.cpp io/delimited_text.cpp io/jpeg.cpp io/matrix_files.cpp
   io/matrix_sets.cpp io/npy.cpp io/number_table.cpp io/numpy_sets.cpp io/parts.cpp io/picture_folders.cpp
   io/picture_list.cpp io/picture_set.cpp io/pictures.cpp io/pnm.cpp io/readers.cpp io/sample_store.cpp io/text_sets.cpp
-  io/tiff.cpp io/webp.cpp io/writers.cpp
+  io/cubes.cpp io/depth.cpp io/masks.cpp io/tiff.cpp io/webp.cpp io/writers.cpp
   report/drawings.cpp report/html.cpp report/report.cpp)
 # Its many small files build three times as fast together.
 set_target_properties(celm_io PROPERTIES EXPORT_NAME io UNITY_BUILD ON)
 target_link_libraries(celm_io
   PUBLIC celm
   PRIVATE ZLIB::ZLIB PkgConfig::celm_io_libraries $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+
+if(CELM_WITH_ONNX)
+  target_sources(celm PRIVATE backbones/onnx.cpp)
+  target_link_libraries(celm PRIVATE celm::onnxruntime)
+else()
+  target_sources(celm PRIVATE backbones/without_onnx.cpp)
+endif()
+if(CELM_WITH_MATIO)
+  target_sources(celm_io PRIVATE io/matlab.cpp)
+  target_link_libraries(celm_io PRIVATE PkgConfig::celm_matio)
+else()
+  target_sources(celm_io PRIVATE io/without_matlab.cpp)
+endif()
 
 foreach(library celm celm_io)
   set_target_properties(${library} PROPERTIES POSITION_INDEPENDENT_CODE ON VERSION ${PROJECT_VERSION} INSTALL_RPATH "$ORIGIN")

@@ -5,8 +5,10 @@
 #include <celm/data/class_weights.hpp>
 #include <celm/data/readers.hpp>
 #include <celm/data/sampling.hpp>
+#include <celm/layers/backbone.hpp>
 #include <celm/models/architecture.hpp>
 #include <celm/models/architecture_file.hpp>
+#include <celm/models/model.hpp>
 #include <celm/models/trained_model.hpp>
 
 #include "cli/arguments.hpp"
@@ -43,6 +45,17 @@ Dataset weighted(Dataset data, const std::vector<std::string>& class_weights) {
   return data;
 }
 
+Registry registry_for(const Arguments& arguments) {
+  return arguments.backbone ? with_backbone(*arguments.backbone) : builtin_registry();
+}
+
+void require_samples(Task task) {
+  if (scans_images(task))
+    throw UsageError(
+        name_of(task),
+        " works on whole scenes, which the command does not read: use the library, as its example does");
+}
+
 ReadOptions read_options(const Arguments& arguments, const Expected& expected, const ProgressBar& bar) {
   return {expected.shape,
           arguments.skips_bad,
@@ -54,7 +67,8 @@ ReadOptions read_options(const Arguments& arguments, const Expected& expected, c
           },
           expected.targets,
           true,
-          expected.columns};
+          expected.columns,
+          expected.largest};
 }
 
 }  // namespace
@@ -75,7 +89,7 @@ FitOptions fit_options(const Arguments& arguments) {
 }
 
 Architecture choose_architecture(const Arguments& arguments, FitOptions& options) {
-  Record model{.type = arguments.model.value_or("auto")};
+  Record model{.type = arguments.model.value_or(arguments.backbone ? "pretrained" : "auto")};
   Record fit{.type = "--set"};
   Record tuning{.type = "solver"};
   if (arguments.prune) tuning.settings.push_back({"prune", *arguments.prune});
@@ -89,10 +103,21 @@ Architecture choose_architecture(const Arguments& arguments, FitOptions& options
   }
   options.tuning = from_record<Tuning>(tuning, builtin_registry());
   Fields{fit, builtin_registry()}.option("intercept", options.intercept, "");
-  if (model.type.find_first_of("./") == std::string::npos) return builtin_registry().restore<Architecture>(model);
+  if (model.type.find_first_of("./") == std::string::npos) {
+    if (arguments.backbone && model.type != "pretrained")
+      throw UsageError(
+          "--backbone goes with the model pretrained, whose head=kernel, elm or linear says what follows it");
+    if (arguments.backbone) model.settings.push_back({"file", *arguments.backbone});
+    return builtin_registry().restore<Architecture>(model);
+  }
   if (!model.settings.empty())
     throw UsageError("--set ", model.settings.front().name, " is for named models: edit ", model.type, " instead");
-  return read_architecture(model.type);
+  return read_architecture(model.type, registry_for(arguments).beside(model.type));
+}
+
+Model load_model(const std::string& path, const Arguments& arguments) {
+  const Registry registry = registry_for(arguments).beside(path);
+  return Model{TrainedModel::load(path, registry), registry};
 }
 
 std::optional<Shape> parse_shape(const std::optional<std::string>& text) {
@@ -108,14 +133,19 @@ std::optional<Shape> parse_shape(const std::optional<std::string>& text) {
   return Shape{axes};
 }
 
-Expected expected_by(const Arguments& arguments) {
+Expected expected_by(const Arguments& arguments, const Architecture& architecture) {
+  require_samples(parse_name<Task>(arguments.task, "--task"));
   const bool has_classes = parse_name<Task>(arguments.task, "--task") == Task::classification;
   if (has_classes && !arguments.targets.empty())
     throw UsageError("--target goes with --task regression or multi-label");
-  return {parse_shape(arguments.shape), has_classes ? std::nullopt : std::optional{arguments.targets}};
+  return {parse_shape(arguments.shape),
+          has_classes ? std::nullopt : std::optional{arguments.targets},
+          {},
+          architecture.picture_size()};
 }
 
 Expected expected_by(const TrainedModel& model) {
+  require_samples(model.task);
   return {model.input, model.task == Task::classification ? std::nullopt : std::optional{model.classes},
           model.columns};
 }

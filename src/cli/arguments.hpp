@@ -9,6 +9,7 @@
 
 namespace celm {
 class Architecture;
+class Model;
 struct Dataset;
 struct FitOptions;
 struct Splits;
@@ -25,6 +26,7 @@ struct Arguments {
   std::string output;
 
   std::optional<std::string> model;
+  std::optional<std::string> backbone;
   std::vector<std::string> settings;
   std::string lambda = "auto";
   std::string task = "classification";
@@ -65,6 +67,9 @@ FitOptions fit_options(const Arguments& arguments);
 /// Applies `--set`: the intercept and `solver.` settings belong to the fit, and all else to the model.
 Architecture choose_architecture(const Arguments& arguments, FitOptions& options);
 
+/// With the backbone that `--backbone` names, if it has one.
+Model load_model(const std::string& path, const Arguments& arguments);
+
 std::optional<Shape> parse_shape(const std::optional<std::string>& text);
 
 /// What samples and answers are to be read as, where that is known.
@@ -72,8 +77,9 @@ struct Expected {
   std::optional<Shape> shape;
   std::optional<std::vector<std::string>> targets;
   std::vector<std::string> columns{};
+  std::optional<Shape> largest{};
 };
-Expected expected_by(const Arguments& arguments);
+Expected expected_by(const Arguments& arguments, const Architecture& architecture);
 Expected expected_by(const TrainedModel& model);
 
 /// The training part, limited and weighted, and the test part.

@@ -67,7 +67,7 @@ Dataset typical_data(const std::optional<Shape>& given) {
 }  // namespace
 
 void info(const Arguments& arguments) {
-  const Model loaded{TrainedModel::load(arguments.model_file)};
+  const Model loaded = load_model(arguments.model_file, arguments);
   const TrainedModel& model = loaded.model();
   require_output(arguments.filters, {arguments.model_file});
   if (arguments.filters) write_filters(*arguments.filters, model);
@@ -100,6 +100,7 @@ void info(const Arguments& arguments) {
   }
   std::cout << "latency   " << concat(std::setprecision(3), 1000 * latency)
             << " ms for one sample on one thread\nlayers\n";
+  if (model.scan) print_tree(to_record(*model.scan), 1);
   print_tree(model.layers.record(), 1);
   print_tree(to_record(model.head), 1);
 }
@@ -121,7 +122,7 @@ void models(const Arguments& arguments) {
     std::cerr << concat("  ", std::left, std::setw(22), concat(option.name, '=', option.text()), option.help, " (",
                         option.allowed, ")\n");
   }
-  const Expected expected = expected_by(arguments);
+  const Expected expected = expected_by(arguments, model);
   const Dataset data =
       arguments.data.empty() ? typical_data(expected.shape) : load_training_data(arguments, expected).train;
   std::cout << architecture_json(model.assemble(data, Context{}.part(0))) << '\n';

@@ -33,7 +33,7 @@ Json class_figures(const Evaluation& evaluation, Index top) {
 }  // namespace
 
 void eval(const Arguments& arguments) {
-  const TrainedModel model = TrainedModel::load(arguments.model_file);
+  const TrainedModel model = load_model(arguments.model_file, arguments).model();
   if (model.task != Task::classification && (arguments.report || arguments.top))
     throw UsageError("--report and --top are for classification");
   for (const auto& output : {arguments.report, arguments.preview})

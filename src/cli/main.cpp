@@ -105,6 +105,8 @@ class CommandLine {
   void add_fit_options() {
     option({train_}, "--model", "NAME|FILE.json", given_.model,
            "One of `celm models`, or an architecture file (default: auto)");
+    option({train_, update_, eval_, predict_, transform_, info_, models_}, "--backbone", "FILE.onnx",
+           given_.backbone, "A trained network to take features from, or where the model's own has moved");
     option({train_, models_}, "--set", "KEY=VALUE", given_.settings,
            "An option of the model, solver.KEY=VALUE, or intercept=false");
     option({train_, update_}, "--lambda", "X|auto", given_.lambda, "The ridge penalty; 0 for Moore-Penrose");

@@ -67,7 +67,7 @@ void print_numbers(const Model& model, const Dataset& inputs, bool as_json) {
 }  // namespace
 
 void predict(const Arguments& arguments) {
-  const TrainedModel model = TrainedModel::load(arguments.model_file);
+  const TrainedModel model = load_model(arguments.model_file, arguments).model();
   const bool has_classes = model.task == Task::classification;
   if (!has_classes && (arguments.top || arguments.reject > 0))
     throw UsageError("--top and --reject are for classification");
@@ -77,7 +77,7 @@ void predict(const Arguments& arguments) {
 }
 
 void transform(const Arguments& arguments) {
-  const Model model{TrainedModel::load(arguments.model_file)};
+  const Model model = load_model(arguments.model_file, arguments);
   require_output(arguments.output, {arguments.model_file, arguments.data});
   const Expected expected = expected_by(model.model());
   const auto load = [&] {

@@ -86,12 +86,13 @@ Index usual_folds(const Splits& data) {
 
 void train(const Arguments& arguments) {
   FitOptions options = fit_options(arguments);
-  Model model{parse_name<Task>(arguments.task, "--task"), choose_architecture(arguments, options)};
-  const std::vector<std::string> inputs{arguments.data, arguments.test.value_or(""),
-                                        arguments.preview.value_or("")};
+  const Architecture architecture = choose_architecture(arguments, options);
+  Model model{parse_name<Task>(arguments.task, "--task"), architecture};
+  const std::vector<std::string> inputs{arguments.data, arguments.test.value_or(""), arguments.preview.value_or(""),
+                                        arguments.backbone.value_or("")};
   require_output(arguments.output, inputs);
   require_output(arguments.preview, {inputs[0], inputs[1]});
-  const Splits data = load_training_data(arguments, expected_by(arguments));
+  const Splits data = load_training_data(arguments, expected_by(arguments, architecture));
   if (arguments.preview) require_image(data.train.shape(), "--preview");
   options.folds = arguments.folds.value_or(usual_folds(data));
 
@@ -107,7 +108,7 @@ void update(const Arguments& arguments) {
     throw UsageError("update needs DATA, or else --merge or --drop-state");
   const FitOptions options = fit_options(arguments);
   const std::string output = arguments.output.empty() ? arguments.model_file : arguments.output;
-  Model model{TrainedModel::load(arguments.model_file)};
+  Model model = load_model(arguments.model_file, arguments);
   require_output(output, {arguments.data, arguments.test.value_or("")});
   if (has_data && !model.model().state)
     throw Error(arguments.model_file, ": it has no training state; train it with --keep-state");
@@ -120,7 +121,7 @@ void update(const Arguments& arguments) {
         data.train, watched(options, arguments, ProgressBar{}));
   } else if (arguments.merged) {
     if (arguments.test) data.test = load_scored_data(*arguments.test, arguments, expected_by(model.model()));
-    report = model.merge(Model{TrainedModel::load(*arguments.merged)}, watched(options, arguments, ProgressBar{}));
+    report = model.merge(load_model(*arguments.merged, arguments), watched(options, arguments, ProgressBar{}));
   }
   if (arguments.drops_state) model.forget_state();
   model.save(output);

@@ -5,6 +5,7 @@
 #include <array>
 #include <utility>
 
+#include <celm/backend/operations.hpp>
 #include <celm/data/picture.hpp>
 
 #include "kernels/footprints.hpp"
@@ -144,6 +145,24 @@ Shape Picture::shape() const {
   const Box box = stored_box(*this);
   return Turn{orientation}.swaps ? Shape{box.width, box.height, colours(channels)}
                                  : Shape{box.height, box.width, colours(channels)};
+}
+
+Tensor<float> conform(std::span<const float> image, const Shape& from, const Shape& to,
+                      Interpolation interpolation) {
+  require_image(from, "this model");
+  Tensor<float> recoloured;
+  if (from.channels() != to.channels()) {
+    if (from.channels() * to.channels() != 3)
+      throw Error("the image has ", from.channels(), " channels, where ", to.channels(), " are needed");
+    recoloured =
+        render({image.data(), from.width(), from.height(), from.channels() == 1 ? Channels::grey : Channels::rgb},
+               {from.height(), from.width(), to.channels()});
+    image = recoloured.values();
+  }
+  auto result = Tensor<float>::uninitialized(to);
+  backend::resize<float>({image.data(), 1, {from.height(), from.width(), to.channels()}}, {result.data(), 1, to},
+                         interpolation);
+  return result;
 }
 
 Tensor<float> render(const Picture& picture, const Shape& shape) {

@@ -17,6 +17,8 @@ void check_consistency(const TrainedModel& model) {
     throw Error("its input shape is ", model.input);
   if (!(model.sharpness > 0)) throw Error("its softmax has sharpness ", model.sharpness);
   if (model.state && model.state->kept) model.state->kept_data(model.classes).validate();
+  if (model.scan.has_value() != scans_images(model.task) || (model.scan && model.scan->cell_shape() != model.input))
+    throw Error("its maps do not suit its task or its layers");
   const Sequential all{model.layers, model.head};
   const Shape output = all.output_shape(model.input);
   if (output != Shape{std::ssize(model.classes)})
@@ -31,17 +33,19 @@ void check_consistency(const TrainedModel& model) {
 TrainedModel restore(const files::Container& container, const Registry& registry) {
   const files::Json& json = container.description;
   const auto record = [&](const char* key) { return files::record_from_json(json.at(key), container.tensors); };
-  return {.architecture = json.at("architecture"),
-          .input = Shape{json.at("input").get<std::vector<Index>>()},
-          .classes = json.at("classes"),
-          .layers = registry.restore<Layer>(record("layers")),
-          .head = from_record<Affine>(record("head"), registry),
-          .lambda = json.at("lambda"),
-          .sharpness = json.at("sharpness"),
-          .top_scores = files::read_list<double>("top_scores", container),
-          .state = json.contains("state") ? std::optional{files::read_state(container, registry)} : std::nullopt,
-          .task = parse_name<Task>(json.value("task", "classification"), "task"),
-          .columns = json.value("columns", std::vector<std::string>{})};
+  return {
+      .architecture = json.at("architecture"),
+      .input = Shape{json.at("input").get<std::vector<Index>>()},
+      .classes = json.at("classes"),
+      .layers = registry.restore<Layer>(record("layers")),
+      .head = from_record<Affine>(record("head"), registry),
+      .lambda = json.at("lambda"),
+      .sharpness = json.at("sharpness"),
+      .top_scores = files::read_list<double>("top_scores", container),
+      .state = json.contains("state") ? std::optional{files::read_state(container, registry)} : std::nullopt,
+      .task = parse_name<Task>(json.value("task", "classification"), "task"),
+      .columns = json.value("columns", std::vector<std::string>{}),
+      .scan = json.contains("scan") ? std::optional{from_record<Scan>(record("scan"), registry)} : std::nullopt};
 }
 
 TrainedModel read_model(std::istream& stream, std::uint64_t size, const Registry& registry) {
@@ -66,6 +70,8 @@ files::Container without_state(const TrainedModel& model) {
       {"sharpness", model.sharpness},
       {"layers", files::record_to_json(model.layers.record(), &container.tensors, "features.")},
       {"head", files::record_to_json(to_record(model.head), &container.tensors, "head.")}};
+  if (model.scan)
+    container.description["scan"] = files::record_to_json(to_record(*model.scan), &container.tensors, "scan.");
   files::add_list("top_scores", model.top_scores, container);
   return container;
 }
@@ -95,7 +101,7 @@ TrainedModel TrainedModel::load(const std::filesystem::path& path, const Registr
     const std::uint64_t size = std::filesystem::file_size(path);
     std::ifstream file{path, std::ios::binary};
     if (!file) throw Error("cannot be read: ", files::system_reason());
-    return read_model(file, size, registry);
+    return read_model(file, size, registry.beside(path));
   });
 }
 

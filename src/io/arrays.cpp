@@ -42,20 +42,29 @@ Shape shape_of_rows(Index size, Levels levels, const ReadOptions& options) {
   return asked;
 }
 
+/// They come first if they are few and the last axis is not, or if square images follow that are larger than their
+/// number.
+bool has_channels_first(const Shape& stored) {
+  if (stored.rank() < 4 || stored[stored.rank() - 1] <= 4) return false;
+  return stored[1] <= 4 || (stored.rank() == 4 && stored[2] == stored[3] && stored[1] < stored[2]);
+}
+
 template <class T>
 Source to_samples(Tensor<T> array, const ReadOptions& options) {
   const Shape stored = array.shape();
-  if (stored.rank() < 2 || stored.rank() > 4 || stored.size() == 0) {
+  if (stored.rank() < 2 || stored.rank() > 5 || stored.size() == 0) {
     throw Error("it holds an array of ", stored,
-                ", and samples are N x values, or N x height x width with or without channels");
+                ", and samples are N x values, or images or volumes with or without channels");
   }
   require_finite(array);
   const Levels levels = levels_of(array);
   Shape shape = stored.rank() == 2 ? shape_of_rows(stored[1], levels, options) : stored.item();
   if (stored.rank() == 3) shape = {stored[1], stored[2], 1};
-  if (stored.rank() == 4 && stored[1] <= 4 && stored[3] > 4) {  // channels first
+  if (has_channels_first(stored)) {
     transpose_each(array.batch(), stored[1]);
-    shape = {stored[2], stored[3], stored[1]};
+    std::vector<Index> axes(stored.axes().begin() + 2, stored.axes().end());
+    axes.push_back(stored[1]);
+    shape = Shape{axes};
   }
   array = std::move(array).reshaped(shape.times(stored[0]));
   if constexpr (Scalar<T>) {

@@ -65,6 +65,7 @@ Raster decode_jpeg(std::string_view bytes, Index least_side) {
              tjDecompress2(decoder.get(), data, bytes.size(), pixels.data(), static_cast<int>(shape.width()), 0,
                            static_cast<int>(shape.height()), format, TJFLAG_LIMITSCANS));
   Raster raster = Raster::of(has_inks ? rgb_of_inks(pixels) : std::move(pixels));
+  raster.is_lossy = true;
   raster.picture.orientation = exif_orientation(data, bytes.size());
   return raster;
 }

@@ -25,6 +25,20 @@ void transpose_each(Batch<T> samples, Index rows) {
   });
 }
 
+/// From an array whose first axis varies fastest.
+template <class T>
+Tensor<T> to_row_major(const Tensor<T>& stored) {
+  const Shape& shape = stored.shape();
+  auto result = Tensor<T>::uninitialized(shape);
+  for (Index place = 0; place < stored.cols(); ++place) {
+    Index column = 0;
+    for (Index axis = 1, rest = place; axis < shape.rank(); rest /= shape[axis++])
+      column = column * shape[axis] + rest % shape[axis];
+    copy(MatrixView<const T>{stored.data() + place * shape[0], shape[0], 1}, result.view().col_range(column, 1));
+  }
+  return result;
+}
+
 template <class T>
 void swap_bytes(T& value) {
   std::ranges::reverse(std::as_writable_bytes(std::span{&value, 1}));

@@ -39,20 +39,6 @@ NpyHeader read_npy_header(ByteStream& file) {
   return {match[1] == ">", *match[2].first, std::stol(concat(0, match[3])), match[4] == "True", Shape{axes}};
 }
 
-/// From an array whose first axis varies fastest.
-template <class T>
-Tensor<T> to_row_major(const Tensor<T>& stored) {
-  const Shape& shape = stored.shape();
-  auto result = Tensor<T>::uninitialized(shape);
-  for (Index place = 0; place < stored.cols(); ++place) {
-    Index column = 0;
-    for (Index axis = 1, rest = place; axis < shape.rank(); rest /= shape[axis++])
-      column = column * shape[axis] + rest % shape[axis];
-    copy(MatrixView<const T>{stored.data() + place * shape[0], shape[0], 1}, result.view().col_range(column, 1));
-  }
-  return result;
-}
-
 template <class T>
 Tensor<T> read_stored(ByteStream& file, const NpyHeader& header, const Shape& shape) {
   Tensor<T> values = file.read_array<T>(shape);

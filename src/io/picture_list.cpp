@@ -134,7 +134,7 @@ Dataset read_listed(RowReader row, const ListColumns& columns, Part part, const 
       for (const Index column : targets.columns) file.targets.push_back(finite_number(row, column));
     } while (row.next());
   });
-  return read_picture_set(listed, options);
+  return read_picture_set(std::move(listed), options);
 }
 
 }  // namespace

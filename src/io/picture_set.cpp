@@ -3,6 +3,7 @@
 #include <map>
 
 #include "files/file_error.hpp"
+#include "io/depth.hpp"
 #include "io/picture_set.hpp"
 #include "io/raster.hpp"
 #include "io/sample_store.hpp"
@@ -39,9 +40,10 @@ std::vector<std::string> decode_each(Files some, const Shape& wanted, const Task
   return errors;
 }
 
-/// The median height and width of pictures from across the list, shrunk if need be to the area of 64x64.
-Shape typical_size(Files all) {
-  const Shape largest{64, 64};
+/// The median height and width of pictures from across the list, shrunk if need be to `limit`, or else to the area
+/// of 64x64.
+Shape typical_size(Files all, const std::optional<Shape>& limit) {
+  const Shape largest = limit.value_or(Shape{64, 64});
   const Index count = std::min<Index>(std::ssize(all), 15);
   std::vector<PictureFile> some;
   for (Index i = 0; i < count; ++i) some.push_back(all[(2 * i + 1) * std::ssize(all) / (2 * count)]);
@@ -54,6 +56,7 @@ Shape typical_size(Files all) {
     return static_cast<double>(shapes[shapes.size() / 2][axis]);
   };
   const double scale = std::min(std::sqrt(static_cast<double>(largest.size()) / (median(0) * median(1))), 1.0);
+  if (limit && scale < 1) return *limit;
   return {std::lround(std::max(scale * median(0), 1.0)), std::lround(std::max(scale * median(1), 1.0))};
 }
 
@@ -63,7 +66,7 @@ SampleStore::Values packed(const Tensor<float>& image) {
   std::ranges::transform(image.values(), values.begin(), [](float value) {
     return static_cast<std::uint16_t>(static_cast<int>(131070 * std::min(value, 1.0F) + 1) / 2);
   });
-  if (image.shape().channels() == 1) return values;
+  if (image.shape().channels() != 3) return values;
   SampleStore::Values grey(values.size() / 3);
   for (std::size_t i = 0; i < grey.size(); ++i) {
     grey[i] = values[3 * i];
@@ -109,10 +112,17 @@ Dataset describe(const Source& samples, const std::vector<const PictureFile*>& k
 
 }  // namespace
 
-Dataset read_picture_set(const std::vector<PictureFile>& files, const ReadOptions& options) {
-  const Shape size = options.shape ? *options.shape : typical_size(files);
-  Shape shape = size.rank() == 2 ? Shape{size.height(), size.width(), 3} : size;
-  require_picture_shape(shape);
+Dataset read_picture_set(std::vector<PictureFile> files, const ReadOptions& options) {
+  const bool has_channels = options.shape && options.shape->rank() != 2;
+  if (!has_channels) pair_with_depth(files);
+  if (has_channels && options.shape->rank() == 3 && options.shape->channels() == 4) require_depth(files);
+  const bool has_depth = !files.empty() && !files.front().depth.empty();
+  if (has_depth && !has_channels)
+    options.remark("read ", files.size(), " pictures with their depth maps as a fourth channel");
+  const Shape size = options.shape ? *options.shape : typical_size(files, options.largest);
+  const Shape colours = size.rank() == 2 || has_depth ? Shape{size.height(), size.width(), 3} : size;
+  require_picture_shape(colours);
+  Shape shape = has_depth ? Shape{size.height(), size.width(), 4} : colours;
   Picture::require_size(shape.height(), shape.width());
 
   const auto store =
@@ -125,8 +135,11 @@ Dataset read_picture_set(const std::vector<PictureFile>& files, const ReadOption
       options.progress("reading", static_cast<double>(first) / static_cast<double>(files.size()));
     const Files some = Files{files}.subspan(first, std::min(step, std::ssize(files) - first));
     std::vector<SampleStore::Values> images(some.size());
-    const auto errors = decode_each(
-        some, shape, [&](Index i, const Picture& picture) { images[i] = packed(render(picture, shape)); });
+    const auto errors = decode_each(some, shape, [&](Index i, const Picture& picture) {
+      if (has_depth && picture.crop) throw Error("a picture with a depth map cannot be cropped");
+      const Tensor<float> image = render(picture, colours);
+      images[i] = has_depth ? packed(with_depth(image, some[i].depth)) : packed(image);
+    });
     for (std::size_t i = 0; i < some.size(); ++i) {
       if (!errors[i].empty()) {
         if (!options.skips_bad) throw Error(errors[i], "; --skip-bad leaves such files out");

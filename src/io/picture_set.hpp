@@ -17,9 +17,10 @@ struct PictureFile {
   std::optional<double> weight{};
   std::string group{};            ///< empty for a picture that stands alone
   std::vector<double> targets{};  ///< in place of the label; `ReadOptions::targets` names them
+  std::string depth{};            ///< the path of its depth map, if it has one
 };
 
 /// Decodes each picture once, on celm's threads, and keeps it at the samples' shape.
-Dataset read_picture_set(const std::vector<PictureFile>& files, const ReadOptions& options);
+Dataset read_picture_set(std::vector<PictureFile> files, const ReadOptions& options);
 
 }  // namespace celm::io

@@ -14,6 +14,7 @@ namespace celm::io {
 struct Raster {
   Picture picture;
   std::shared_ptr<const void> owner;
+  bool is_lossy = false;
 
   /// For 1 to 4 channels: grey, grey and alpha, RGB or RGBA.
   static Channels channels_of(Index count) {

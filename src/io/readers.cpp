@@ -100,7 +100,7 @@ Dataset load_samples(const std::vector<std::filesystem::path>& paths, ReadOption
     if (found.empty()) throw Error(path.string(), ": there are no pictures here");
     for (const std::filesystem::path& picture : found) pictures.push_back({picture});
   }
-  return io::read_picture_set(pictures, options);
+  return io::read_picture_set(std::move(pictures), options);
 }
 
 }  // namespace celm

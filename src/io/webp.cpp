@@ -22,7 +22,9 @@ Raster decode_webp(std::string_view bytes) {
   const auto decode = features.has_alpha != 0 ? WebPDecodeRGBAInto : WebPDecodeRGBInto;
   if (decode(data, bytes.size(), pixels.data(), pixels.size(), static_cast<int>(pixels.cols())) == nullptr)
     throw Error("it is truncated or damaged");
-  return Raster::of(std::move(pixels));
+  Raster raster = Raster::of(std::move(pixels));
+  raster.is_lossy = features.format == 1;
+  return raster;
 }
 
 }  // namespace celm::io

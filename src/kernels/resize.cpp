@@ -7,9 +7,9 @@
 namespace celm::backend {
 
 template <Scalar T>
-void resize(Batch<const T> in, Batch<T> out) {
-  const auto down = footprints<T>(in.shape.height(), out.shape.height());
-  const auto across = footprints<T>(in.shape.width(), out.shape.width());
+void resize(Batch<const T> in, Batch<T> out, Interpolation interpolation) {
+  const auto down = footprints<T>(in.shape.height(), out.shape.height(), interpolation);
+  const auto across = footprints<T>(in.shape.width(), out.shape.width(), interpolation);
   const auto channels = static_cast<std::size_t>(in.shape.channels());
   std::vector<T> line(in.shape.item_size());
   T* pixel = out.data;
@@ -24,7 +24,7 @@ void resize(Batch<const T> in, Batch<T> out) {
   }
 }
 
-template void resize(Batch<const float>, Batch<float>);
-template void resize(Batch<const double>, Batch<double>);
+template void resize(Batch<const float>, Batch<float>, Interpolation);
+template void resize(Batch<const double>, Batch<double>, Interpolation);
 
 }  // namespace celm::backend

@@ -1,13 +1,9 @@
 #include <celm/models/architecture.hpp>
-#include <celm/models/automatic.hpp>
+#include <celm/models/impl/automatic.ipp>
 
 #include "registry/builtin.hpp"
 
 namespace celm {
-
-template Assembler assembler_of(const Fast&);
-template Assembler assembler_of(const Auto&);
-template Assembler assembler_of(const Best&);
 
 const Registry& builtin_registry() {
   static const Registry registry = [] {
@@ -17,7 +13,9 @@ const Registry& builtin_registry() {
     enrol_learned_layers(all);
     enrol_table_layers(all);
     enrol_composite_layers(all);
+    enrol_field_layers(all);
     enrol_published_models(all);
+    enrol_field_models(all);
     enrol<Architecture, Auto, Best, Fast>(all);
     return all;
   }();

@@ -14,6 +14,8 @@ void enrol_fixed_layers(Registry& registry);
 void enrol_learned_layers(Registry& registry);
 void enrol_table_layers(Registry& registry);
 void enrol_composite_layers(Registry& registry);
+void enrol_field_layers(Registry& registry);
 void enrol_published_models(Registry& registry);
+void enrol_field_models(Registry& registry);
 
 }  // namespace celm

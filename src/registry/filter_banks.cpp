@@ -1,17 +1,17 @@
 // Compiles and names the built-in filter banks.
 
-#include <celm/filters/autoencoder.hpp>
 #include <celm/filters/direction.hpp>
 #include <celm/filters/gabor.hpp>
 #include <celm/filters/given.hpp>
-#include <celm/filters/k_means.hpp>
-#include <celm/filters/part.hpp>
+#include <celm/filters/impl/autoencoder.ipp>
+#include <celm/filters/impl/k_means.ipp>
+#include <celm/filters/impl/part.ipp>
+#include <celm/filters/impl/two_d_pca.ipp>
 #include <celm/filters/patch.hpp>
 #include <celm/filters/pca.hpp>
 #include <celm/filters/radial.hpp>
 #include <celm/filters/random.hpp>
 #include <celm/filters/stroke.hpp>
-#include <celm/filters/two_d_pca.hpp>
 #include <celm/filters/whitening.hpp>
 
 #include "registry/builtin.hpp"

@@ -1,11 +1,12 @@
 // Compiles and names the built-in layers that learn nothing themselves.
 
 #include <celm/layers/activate.hpp>
-#include <celm/layers/augment.hpp>
 #include <celm/layers/average.hpp>
-#include <celm/layers/each_channel.hpp>
 #include <celm/layers/gradient.hpp>
 #include <celm/layers/hashing.hpp>
+#include <celm/layers/impl/augment.ipp>
+#include <celm/layers/impl/each_channel.ipp>
+#include <celm/layers/impl/stochastic_pool.ipp>
 #include <celm/layers/local_contrast.hpp>
 #include <celm/layers/normalize.hpp>
 #include <celm/layers/parallel.hpp>
@@ -16,7 +17,6 @@
 #include <celm/layers/resize.hpp>
 #include <celm/layers/sequential.hpp>
 #include <celm/layers/standardize.hpp>
-#include <celm/layers/stochastic_pool.hpp>
 
 #include "registry/builtin.hpp"
 

@@ -1,9 +1,9 @@
 // Compiles and names the built-in layers that hold weights.
 
-#include <celm/layers/autoencoder.hpp>
-#include <celm/layers/convolution.hpp>
-#include <celm/layers/landmarks.hpp>
-#include <celm/layers/project.hpp>
+#include <celm/layers/impl/autoencoder.ipp>
+#include <celm/layers/impl/convolution.ipp>
+#include <celm/layers/impl/landmarks.ipp>
+#include <celm/layers/impl/project.ipp>
 
 #include "registry/builtin.hpp"
 

@@ -1,9 +1,9 @@
 // Compiles and names the built-in layers that suit plain rows of features.
 
-#include <celm/layers/embed.hpp>
-#include <celm/layers/kernel.hpp>
-#include <celm/layers/random_dense.hpp>
-#include <celm/layers/scale_columns.hpp>
+#include <celm/layers/impl/embed.ipp>
+#include <celm/layers/impl/kernel.ipp>
+#include <celm/layers/impl/random_dense.ipp>
+#include <celm/layers/impl/scale_columns.ipp>
 
 #include "registry/builtin.hpp"
 

@@ -1,9 +1,9 @@
 #include <celm/solvers/block_descent.hpp>
 #include <celm/solvers/conjugate_gradients.hpp>
+#include <celm/solvers/impl/online.ipp>
 #include <celm/solvers/incremental.hpp>
 #include <celm/solvers/inherited.hpp>
 #include <celm/solvers/methods.hpp>
-#include <celm/solvers/online.hpp>
 #include <celm/solvers/pseudo_inverse.hpp>
 
 namespace celm::detail {

@@ -1,4 +1,5 @@
 #include <celm/solvers/cholesky.hpp>
+#include <celm/solvers/impl/normal_equations.ipp>
 
 namespace celm {
 

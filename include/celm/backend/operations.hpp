@@ -24,6 +24,11 @@ constexpr auto names_of(Activation) {
       {"identity", "relu", "sigmoid", "tanh", "exp", "sqrt", "sine", "step", "gaussian", "wavelet", "square"});
 }
 
+/// The filter that resamples an image: a triangle, or Keys's cubic with a = -1/2.
+enum class Interpolation { bilinear, bicubic };
+
+constexpr auto names_of(Interpolation) { return std::to_array<std::string_view>({"bilinear", "bicubic"}); }
+
 namespace backend {
 
 /// A square window that slides over an image with `padding` zeros around it.
@@ -110,9 +115,9 @@ void intersect(const Weights& weights, ConstView<T> in, MatrixView<T> out);
 template <Scalar T>
 void activate(Activation activation, std::span<T> values);
 
-/// Resamples each image with a triangle filter that widens when it shrinks, so that nothing aliases.
+/// Resamples each image with a filter that widens when it shrinks, so that nothing aliases.
 template <Scalar T>
-void resize(Batch<const T> in, Batch<T> out);
+void resize(Batch<const T> in, Batch<T> out, Interpolation interpolation = Interpolation::bilinear);
 
 /// Reads an image between its pixels, bilinearly, at a row and a column for each output pixel. Its edges extend
 /// outwards.

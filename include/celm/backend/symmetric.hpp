@@ -50,6 +50,12 @@ class SymmetricMatrix {
   /// On either side of the diagonal.
   T at(Index i, Index j) const { return (*this)(std::max(i, j), std::min(i, j)); }
 
+  /// Sets a row of the triangle from the leading values.
+  template <class Values>
+  void set_row(Index row, const Values& values) {
+    for (Index col = 0; col <= row; ++col) (*this)(row, col) = static_cast<T>(values[col]);
+  }
+
   double mean_diagonal() const {
     double total = 0;
     for (Index i = 0; i < order_; ++i) total += (*this)(i, i);

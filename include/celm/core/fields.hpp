@@ -65,6 +65,14 @@ class Fields {
     record_.settings.push_back({name, std::string{name_of(value)}, join(names_of(value)), std::string{help}});
   }
 
+  /// The path of a file. It is made absolute, so that it holds from any working folder.
+  void file(const std::string& name, std::string& path, std::string_view help) {
+    option(name, path, help);
+    if (path.empty()) return;
+    if (registry_ != nullptr && registry_->locate) path = registry_->locate(path);
+    record_.settings.back().value = path = std::filesystem::absolute(path);
+  }
+
   /// Fitted values.
   void state(const std::string& name, Weights& weights) {
     if (source_ != nullptr && source_->state.contains(name)) weights = source_->state.at(name);

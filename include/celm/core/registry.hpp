@@ -1,6 +1,7 @@
 #pragma once
 
 #include <any>
+#include <filesystem>
 #include <functional>
 #include <map>
 #include <string>
@@ -18,6 +19,21 @@ class Registry {
  public:
   template <class Part>
   using Factory = std::function<Part(const Record&, const Registry&)>;
+
+  /// Where to look for a file that a layer names, such as a backbone. If it is empty, names stay as they are.
+  std::function<std::filesystem::path(const std::filesystem::path&)> locate;
+
+  /// A copy that, unless it has a rule of its own, looks for a missing file in the folder of that one.
+  Registry beside(const std::filesystem::path& file) const {
+    Registry result = *this;
+    if (locate) return result;
+    result.locate = [folder = file.parent_path()](const std::filesystem::path& named) {
+      std::error_code missing;
+      const std::filesystem::path near = folder / named.filename();
+      return !exists(named, missing) && exists(near, missing) ? near : named;
+    };
+    return result;
+  }
 
   template <class Part>
   void add(std::string_view type, Factory<Part> factory) {

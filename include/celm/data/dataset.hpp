@@ -40,36 +40,10 @@ struct Dataset {
 
   /// For regression: a row of numbers for each sample. Its columns are called `target`, or `target1` and so on,
   /// unless they are named.
-  static Dataset with_targets(Source samples, const Source& targets, std::vector<std::string> names = {}) {
-    const Index count = targets.shape().size();
-    if (count > max_classes) throw Error("there are ", count, " targets, and the limit is ", max_classes);
-    for (Index k = names.empty() ? 0 : count; k < count; ++k)
-      names.push_back(count == 1 ? "target" : concat("target", k + 1));
-    Dataset data{.samples = std::move(samples), .classes = std::move(names), .targets = targets};
-    data.validate();
-    return data;
-  }
+  static Dataset with_targets(Source samples, const Source& targets, std::vector<std::string> names = {});
 
   /// For multi-label classification: any number of names for each sample. A target is 1 where it has that name.
-  static Dataset tagged(Source samples, const std::vector<std::vector<std::string>>& tags) {
-    std::map<std::string, Index> places;
-    for (const auto& some : tags) {
-      for (const std::string& tag : some) places[tag];
-    }
-    if (places.empty()) throw Error("no sample has a tag");
-    std::vector<std::string> names;
-    for (auto& [tag, place] : places) {
-      place = std::ssize(names);
-      names.push_back(tag);
-    }
-    const auto read = [tags, places](Indices indices, auto out) {
-      std::ranges::fill(out.values(), 0);
-      for (Index i = 0; i < out.size; ++i) {
-        for (const std::string& tag : tags[indices[i]]) out.sample(i)[places.at(tag)] = 1;
-      }
-    };
-    return with_targets(std::move(samples), {std::ssize(tags), {std::ssize(names)}, read}, names);
-  }
+  static Dataset tagged(Source samples, const std::vector<std::vector<std::string>>& tags);
 
   /// Makes one class of each number that occurs, named by that number.
   template <class Numbers>
@@ -86,19 +60,7 @@ struct Dataset {
   }
 
   /// Makes one class of each name that occurs. They are sorted, with shorter numbers first.
-  static Dataset named(Source samples, const std::vector<std::string>& names) {
-    const auto key = [](const std::string& name) {
-      const bool is_number = name.find_first_not_of("0123456789") == std::string::npos;
-      return std::tuple{!is_number, is_number ? name.size() : 0, std::string_view{name}};
-    };
-    Dataset data{.samples = std::move(samples), .classes = names};
-    std::ranges::sort(data.classes, {}, key);
-    data.classes.erase(std::unique(data.classes.begin(), data.classes.end()), data.classes.end());
-    for (const std::string& name : names)
-      data.labels.push_back(std::ranges::lower_bound(data.classes, key(name), {}, key) - data.classes.begin());
-    data.validate();
-    return data;
-  }
+  static Dataset named(Source samples, const std::vector<std::string>& names);
 
   Index size() const { return samples.size(); }
   bool has_targets() const { return targets.size() > 0; }
@@ -120,16 +82,7 @@ struct Dataset {
     return result;
   }
 
-  Dataset subset(const std::vector<Index>& indices) const {
-    Dataset result{samples.subset(indices), pick(labels, indices), classes, pick(weights, indices),
-                   pick(groups, indices)};
-    if (has_targets()) result.targets = targets.subset(indices);
-    result.columns = columns;
-    result.origin = [named = origin, places = std::make_shared<const std::vector<Index>>(indices)](Index i) {
-      return name(named, (*places)[i]);
-    };
-    return result;
-  }
+  Dataset subset(const std::vector<Index>& indices) const;
 
   /// As `validate`, and throws if there are targets in place of labels. `user` names who asks.
   void require_labels(std::string_view user) const {
@@ -139,27 +92,7 @@ struct Dataset {
   }
 
   /// Throws unless the lists agree with each other.
-  void validate() const {
-    const auto require_all = [&](Index count, const char* what) {
-      if (count != size()) throw Error("there are ", size(), " samples but ", count, " ", what);
-    };
-    require_all(has_targets() ? targets.size() : std::ssize(labels), has_targets() ? "rows of targets" : "labels");
-    if (has_targets() && (!labels.empty() || targets.shape().size() != std::ssize(classes)))
-      throw Error("targets of ", targets.shape(), " values need as many names and no labels");
-    if (!weights.empty()) require_all(std::ssize(weights), "weights");
-    if (!groups.empty()) require_all(std::ssize(groups), "groups");
-    if (std::ssize(classes) > max_classes) {
-      throw Error("there are ", classes.size(), " classes, and the limit is ", max_classes);
-    }
-    for (Index i = 0; i < size(); ++i) {
-      if (!has_targets() && (labels[i] < 0 || labels[i] >= std::ssize(classes))) {
-        throw Error("sample ", i, " has label ", labels[i], ", but there are ", classes.size(), " class names");
-      }
-      if (!weights.empty() && (weights[i] < 0 || !std::isfinite(weights[i]))) {
-        throw Error("sample ", i, " has weight ", weights[i], ", but weights must be finite and not negative");
-      }
-    }
-  }
+  void validate() const;
 
  private:
   static std::string name(const std::function<std::string(Index)>& names, Index sample) {

@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include <celm/backend/operations.hpp>
 #include <celm/data/source.hpp>
 
 namespace celm {
@@ -55,6 +56,10 @@ inline void require_picture_shape(const Shape& shape) {
 /// shown over middle grey where it is transparent, stretched to the shape with anti-aliasing, and scaled to [0, 1].
 /// Colour becomes luma (0.299 R + 0.587 G + 0.114 B), and grey three equal channels.
 Tensor<float> render(const Picture& picture, const Shape& shape);
+
+/// An image at another size. Grey and colour turn into each other by the same rule, and other channels must agree.
+Tensor<float> conform(std::span<const float> image, const Shape& from, const Shape& to,
+                      Interpolation interpolation = Interpolation::bilinear);
 
 /// Pictures that are rendered when read. Their pixels must outlive the source.
 inline Source borrow_pictures(std::vector<Picture> pictures, const Shape& shape) {

@@ -28,6 +28,9 @@ struct ReadOptions {
   /// Where a table has a header, take just these columns as its values, in this order. For a model, give
   /// `model().columns`.
   std::vector<std::string> columns{};
+  /// Without a `shape`, the height and width that larger pictures get. If it is empty they keep their aspect ratio,
+  /// at the area of 64x64.
+  std::optional<Shape> largest{};
 
   template <class... Parts>
   void remark(const Parts&... parts) const {

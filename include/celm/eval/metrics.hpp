@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <celm/data/join.hpp>
+#include <celm/eval/confusion.hpp>
 
 namespace celm {
 
@@ -72,11 +73,11 @@ class Evaluation {
   /// The model's classes, then those that only the data has.
   const std::vector<std::string>& classes() const { return classes_; }
   std::vector<std::string> unknown_classes() const {
-    return {classes_.begin() + confusion_.cols(), classes_.end()};
+    return {classes_.begin() + confusion().cols(), classes_.end()};
   }
 
   /// Counts, with a row for each true class and a column for each predicted one.
-  const Tensor<Index>& confusion() const { return confusion_; }
+  const Tensor<Index>& confusion() const { return confusion_.counts; }
   const std::vector<ClassFigures>& per_class() const { return per_class_; }
 
   double accuracy() const { return top_k_accuracy(1); }
@@ -87,25 +88,8 @@ class Evaluation {
         std::ranges::count_if(outcomes_, [&](const Outcome& one) { return one.rank >= 0 && one.rank < k; }));
   }
 
-  /// The mean recall of the classes that have samples.
-  double balanced_accuracy() const {
-    double total = 0;
-    double classes = 0;
-    for (const ClassFigures& figures : per_class_) {
-      total += figures.recall.value_or(0);
-      classes += figures.recall ? 1 : 0;
-    }
-    return total / classes;
-  }
-
-  /// Cohen's kappa: (accuracy - chance) / (1 - chance), where chance is the accuracy of the same predictions
-  /// shuffled.
-  double kappa() const {
-    double chance = 0;
-    for (const Outcome& one : outcomes_) chance += share(per_class_[one.predicted].samples);
-    chance /= static_cast<double>(samples());
-    return chance < 1 ? (accuracy() - chance) / (1 - chance) : 1;
-  }
+  double balanced_accuracy() const { return confusion_.balanced_accuracy(); }
+  double kappa() const { return confusion_.kappa(); }
 
   /// Equal ranges of confidence, in rising order. Empty ones are left out.
   std::vector<ReliabilityBin> reliability(Index count = 15) const {
@@ -145,41 +129,9 @@ class Evaluation {
 
   std::vector<std::string> classes_;
   std::vector<Outcome> outcomes_;
-  Tensor<Index> confusion_;
+  Confusion confusion_;
   std::vector<ClassFigures> per_class_;
 };
-
-inline Evaluation::Evaluation(const std::vector<std::string>& known, const Source& probabilities,
-                              const Dataset& truth)
-    : outcomes_(truth.size()) {
-  truth.require_labels("a classifier");
-  const Dataset matched = with_classes_after(known, truth);
-  const Index outputs = std::ssize(known);
-  if (truth.empty()) throw Error("there are no samples to evaluate");
-  if (probabilities.size() != truth.size() || probabilities.shape().size() != outputs) {
-    throw Error(probabilities.size(), " predictions of ", probabilities.shape(), " values for ", truth.size(),
-                " samples of ", outputs, " classes");
-  }
-  probabilities.visit<double>(first_indices(truth.size()), [&](Index first, Batch<double> chunk) {
-    for (Index i = 0; i < chunk.size; ++i)
-      outcomes_[first + i] = Outcome::of(chunk.sample(i), matched.labels[first + i]);
-  });
-
-  classes_ = matched.classes;
-  confusion_ = Tensor<Index>(std::ssize(classes_), outputs);
-  std::vector<double> predictions(classes_.size());
-  for (const std::string& name : classes_) per_class_.push_back({name});
-  for (const Outcome& one : outcomes_) {
-    ++confusion_(one.truth, one.predicted);
-    ++per_class_[one.truth].samples;
-    ++predictions[one.predicted];
-  }
-  for (Index k = 0; k < std::ssize(classes_); ++k) {
-    const auto right = static_cast<double>(k < outputs ? confusion_(k, k) : 0);
-    if (predictions[k] > 0) per_class_[k].precision = right / predictions[k];
-    if (per_class_[k].samples > 0) per_class_[k].recall = right / static_cast<double>(per_class_[k].samples);
-  }
-}
 
 /// "97.25%", or a dash.
 std::string format_percent(std::optional<double> share, int decimals = 2);

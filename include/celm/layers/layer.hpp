@@ -23,6 +23,7 @@ namespace celm {
 ///
 ///     void fields(Fields& list);                               // its options and fitted state
 ///     void fit(const Dataset& input, const Context& context);  // learns that state
+///     void open();                                             // reads any files, as it becomes a `Layer`
 ///     backend::Operation operation() const;                    // lets `Sequential` fuse it with its neighbours
 ///
 /// `fit` may return the `Dataset` that later layers and the solver learn from, in place of the layer's output for
@@ -100,6 +101,16 @@ class Layer {
   }
 
  private:
+  /// The layer's record, after it has opened any files that it names.
+  template <class L>
+  static Record settle(L& layer) {
+    if constexpr (requires { layer.open(); }) {
+      detail::walk(layer, Fields{L::name});
+      layer.open();
+    }
+    return to_record(layer);
+  }
+
   struct Interface {
     Record record;
 
@@ -117,7 +128,7 @@ class Layer {
   struct Holder final : Interface {
     L layer;
 
-    explicit Holder(L held) : Interface(to_record(held)), layer(std::move(held)) {}
+    explicit Holder(L held) : Interface(settle(held)), layer(std::move(held)) {}
     Shape output_shape(const Shape& input) const override { return layer.output_shape(input); }
     void apply(Batch<const float> in, Batch<float> out) const override { layer.apply(in, out); }
     void apply(Batch<const double> in, Batch<double> out) const override { layer.apply(in, out); }

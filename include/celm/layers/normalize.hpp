@@ -1,5 +1,6 @@
 #pragma once
 
+#include <celm/core/eigen.hpp>
 #include <celm/layers/layer.hpp>
 
 namespace celm {
@@ -10,10 +11,13 @@ struct Normalize {
   static constexpr std::string_view name = "normalize";
   double floor = 0;
   bool per_pixel = false;
+  double clip = 1;
 
   void fields(Fields& list) {
     list.option("floor", floor, {0, 1e12}, "keeps weak inputs weak");
     list.option("per_pixel", per_pixel, "normalise each pixel's channels, and not the whole sample");
+    list.option("clip", clip, {0.01, 1},
+                "limit on each value, after which the length is restored, as in HOG and SIFT");
   }
 
   Shape output_shape(const Shape& input) const {
@@ -26,6 +30,12 @@ struct Normalize {
     const Index length = per_pixel ? in.shape.channels() : in.shape.size();
     const Index rows = std::ssize(in.values()) / length;
     backend::normalise<T>({in.data, rows, length}, static_cast<T>(floor), {out.data, rows, length});
+    for (Index i = 0; i < rows && clip < 1; ++i) {
+      auto x = map(out.values().subspan(i * length, length));
+      const T before = x.square().sum();
+      x = x.min(static_cast<T>(clip)).max(static_cast<T>(-clip));
+      if (const T after = x.square().sum(); after > 0) x *= std::sqrt(before / after);
+    }
   }
 };
 

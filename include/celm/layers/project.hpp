@@ -2,11 +2,8 @@
 
 #include <utility>
 
-#include <celm/data/cache.hpp>
-#include <celm/data/sampling.hpp>
 #include <celm/layers/layer.hpp>
 #include <celm/solvers/affine.hpp>
-#include <celm/solvers/principal.hpp>
 
 namespace celm {
 
@@ -34,30 +31,7 @@ struct Project {
 
   Shape output_shape(const Shape& /*input*/) const { return {count}; }
 
-  Dataset fit(Dataset input, const Context& context) {
-    const Index inputs = input.shape().size();
-    const std::vector<Index> chosen = random_indices(input.size(), samples, context.random());
-    context.spare_memory(
-        static_cast<double>(inputs + count) * static_cast<double>(4 * std::ssize(chosen) + 32 * count),
-        concat("projecting ", inputs, " features to ", count));
-    input.samples = cached(input.samples, chosen, context);
-    Tensor<float> rows = input.samples.gather(chosen);
-    const Tensor<float> mean = remove_column_means(rows);
-    auto [squares, directions] = principal_directions(rows, count, context.part(0).random());
-    whiten(squares, directions, 1e-4, whitening);
-    const double total = (map(squares).col(0).max(0) * map(directions).square().rowwise().sum()).sum();
-
-    Tensor<double> all(count, inputs);
-    if (total > 0)
-      map(all).topRows(directions.rows()) =
-          length * map(directions) * std::sqrt(static_cast<double>(rows.rows()) / total);
-    Tensor<double> shift(count, 1);
-    backend::multiply<double>(all, backend::transposed(mean.cast<double>()), shift.view(),
-                              backend::Store::subtract);
-    weights = context.keep_matrix(std::move(all), rounded);
-    bias = context.keep(std::move(shift).reshaped({count}));
-    return input.through(*this);
-  }
+  Dataset fit(Dataset input, const Context& context);
 
   template <Scalar T>
   void apply(Batch<const T> in, Batch<T> out) const {

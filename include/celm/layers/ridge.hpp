@@ -1,7 +1,7 @@
 #pragma once
 
 #include <celm/layers/layer.hpp>
-#include <celm/solvers/ridge.hpp>
+#include <celm/solvers/affine.hpp>
 
 namespace celm {
 
@@ -23,21 +23,7 @@ struct Ridge {
 
   Shape output_shape(const Shape& /*input*/) const { return {outputs}; }
 
-  Dataset fit(const Dataset& input, const Context& context) {
-    if (outputs != std::ssize(input.classes))
-      throw UsageError("ridge: outputs is ", outputs, ", but the data has ", input.classes.size(),
-                       " classes or targets");
-    const RidgeFit fit = fit_ridge(Problem::of(input), {}, context);
-    weights = fit.head.weights;
-    bias = fit.head.bias;
-    Dataset result = input.through(*this);
-    Tensor<float> scores = result.samples.gather();
-    for (Index i = 0; fit.validation && i < fit.validation->samples; ++i)
-      copy(fit.validation->outputs.as<float>().view().row_range(i, 1),
-           scores.view().row_range(fit.validation->rows[i], 1));
-    result.samples = std::move(scores);
-    return result;
-  }
+  Dataset fit(const Dataset& input, const Context& context);
 
   template <Scalar T>
   void apply(Batch<const T> in, Batch<T> out) const {

@@ -15,17 +15,7 @@ struct StochasticPool {
 
   Shape output_shape(const Shape& input) const { return window.output_shape(input); }
 
-  Dataset fit(const Dataset& input, const Context& context) const {
-    Dataset result = input.through(*this);
-    result.samples = input.samples.derive(
-        input.size(), result.shape(),
-        [pool = *this, maps = input.samples, seed = context.seed]<Scalar T>(Indices rows, Batch<T> out) {
-          const Tensor<T> all = maps.gather<T>(rows);
-          for (Index i = 0; i < out.size; ++i)
-            pool.draw<T>(all.batch().range(i, 1), out.range(i, 1), Random{Random::derive(seed, rows[i])});
-        });
-    return result;
-  }
+  Dataset fit(const Dataset& input, const Context& context) const;
 
   template <Scalar T>
   void apply(Batch<const T> in, Batch<T> out) const {

@@ -29,7 +29,6 @@ struct TargetPropagation {
 
   Shape output_shape(const Shape& input) const { return layers.output_shape(input); }
 
-  /// Compiled in the library, from `TargetSweep`.
   void fit(const Dataset& input, const Context& context);
 
   template <Scalar T>

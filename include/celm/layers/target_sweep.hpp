@@ -1,5 +1,6 @@
 #pragma once
 
+#include <celm/filters/patches.hpp>
 #include <celm/layers/activate.hpp>
 #include <celm/layers/convolution.hpp>
 #include <celm/layers/pooling.hpp>
@@ -11,9 +12,7 @@ namespace celm::detail {
 /// Solves (A + floor times its mean diagonal) X = B, for a symmetric A.
 inline Tensor<double> solve_with_floor(const Tensor<double>& matrix, double floor, Tensor<double> sides) {
   RidgeSystem<double> system{backend::SymmetricMatrix<double>{matrix.rows()}, {}};
-  for (Index i = 0; i < matrix.rows(); ++i) {
-    for (Index j = 0; j <= i; ++j) system.matrix(i, j) = matrix(i, j);
-  }
+  for (Index i = 0; i < matrix.rows(); ++i) system.matrix.set_row(i, matrix.view().row(i));
   if (!system.factorise(floor * system.matrix.mean_diagonal() + 1e-30, {}, ""))
     throw Error("target propagation met values that are not finite");
   return system.solve(std::move(sides));

@@ -16,14 +16,6 @@ concept ModelType = Recordable<M> && requires(const M model, const Dataset& data
   { model.assemble(data, context) } -> std::convertible_to<Layer>;
 };
 
-using Assembler = std::function<Layer(const Dataset&, const Context&)>;
-
-// Not inline, so that the larger built-in models can be compiled once, in the library.
-template <ModelType M>
-Assembler assembler_of(const M& model) {
-  return [model](const Dataset& data, const Context& context) { return model.assemble(data, context); };
-}
-
 /// What a classifier is made from: a named model, or layers that are used as they are.
 class Architecture {
  public:
@@ -31,7 +23,11 @@ class Architecture {
 
   template <class M>
   requires(!std::same_as<M, Architecture> && ModelType<M>) Architecture(const M& model)
-      : record_(to_record(model)), summary_(M::summary), assemble_(assembler_of(model)) {}
+      : record_(to_record(model)),
+        summary_(M::summary),
+        assemble_([model](const Dataset& data, const Context& context) { return model.assemble(data, context); }) {
+    if constexpr (requires { model.picture_size(); }) picture_size_ = model.picture_size();
+  }
 
   template <class L>
   requires(!std::same_as<L, Architecture> && std::convertible_to<L, Layer>) Architecture(const L& layers)
@@ -48,13 +44,17 @@ class Architecture {
   const Record& record() const { return record_; }
   std::string_view summary() const { return summary_; }
 
+  /// What to give as `ReadOptions::largest`, if the model gains by larger pictures than the usual ones.
+  const std::optional<Shape>& picture_size() const { return picture_size_; }
+
   /// The layers, not yet fitted.
   Layer assemble(const Dataset& data, const Context& context) const { return assemble_(data, context); }
 
  private:
   Record record_;
   std::string_view summary_;
-  Assembler assemble_;
+  std::function<Layer(const Dataset&, const Context&)> assemble_;
+  std::optional<Shape> picture_size_;
 };
 
 }  // namespace celm

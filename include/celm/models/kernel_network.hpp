@@ -15,6 +15,7 @@
 #include <celm/layers/project.hpp>
 #include <celm/layers/rectify.hpp>
 #include <celm/layers/resize.hpp>
+#include <celm/models/head.hpp>
 
 namespace celm {
 
@@ -56,13 +57,7 @@ struct KernelNetwork {
     // Gradients are blind to colour, so where there is some they count for less.
     const Sequential edge_branch =
         branch(edges(image), edge_components, filters > 0 && image.channels() >= 3 ? 0.6 : 1);
-    // With every sample a landmark, a smoother kernel carries over better to new objects.
-    const bool takes_all = rows <= landmarks;
-    const Landmarks kernel{.count = takes_all ? rows : std::min(landmarks, rows - usual_holdout_size(rows)),
-                           .gamma = takes_all ? gamma / 2 : gamma,
-                           .hardest = hardest,
-                           .rounded = rounded,
-                           .exact = true};
+    const Landmarks kernel = landmarks_for(rows, landmarks, gamma, hardest, context);
     if (filters == 0) return {edge_branch, kernel};
     return {Parallel{edge_branch, branch(learned(image, rounded), learned_components, 1)}, kernel};
   }

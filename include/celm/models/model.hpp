@@ -114,12 +114,12 @@ class ModelFor : public Model {
 
   explicit ModelFor(TrainedModel trained, const Registry& registry = builtin_registry())
       : Model(std::move(trained), registry) {
-    if (task() != Kind) throw Error("the model is for ", name_of(task()), ", not for ", name_of(Kind));
+    model().require_task(Kind);
   }
 
   /// The registry must know every layer and filter bank in the file.
   static Derived load(const std::filesystem::path& path, const Registry& registry = builtin_registry()) {
-    return Derived{TrainedModel::load(path, registry), registry};
+    return Derived{TrainedModel::load(path, registry), registry.beside(path)};
   }
 
   static Derived from_bytes(std::span<const std::byte> bytes, const Registry& registry = builtin_registry()) {

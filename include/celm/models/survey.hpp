@@ -8,18 +8,11 @@
 #include <vector>
 
 #include <celm/layers/augment.hpp>
+#include <celm/models/automatic.hpp>
 #include <celm/models/kernel_network.hpp>
 #include <celm/models/trial.hpp>
 
 namespace celm {
-
-/// A setting that the user gives, or that a trial on the training data decides.
-enum class Choice { by_trial, yes, no };
-
-constexpr auto names_of(Choice) { return std::to_array<std::string_view>({"auto", "true", "false"}); }
-
-/// Whether an image and its mirror image are to count as the same.
-using Flip = Choice;
 
 namespace detail {
 

@@ -8,16 +8,20 @@
 #include <vector>
 
 #include <celm/layers/sequential.hpp>
+#include <celm/models/scan.hpp>
 #include <celm/models/training_state.hpp>
 #include <celm/solvers/affine.hpp>
 
 namespace celm {
 
-enum class Task { classification, regression, multi_label };
+enum class Task { classification, regression, multi_label, segmentation, detection };
 
 constexpr auto names_of(Task) {
-  return std::to_array<std::string_view>({"classification", "regression", "multi-label"});
+  return std::to_array<std::string_view>(
+      {"classification", "regression", "multi-label", "segmentation", "detection"});
 }
+
+inline bool scans_images(Task task) { return task == Task::segmentation || task == Task::detection; }
 
 /// All that prediction needs, and what a model file holds. docs/files.md gives the file's layout.
 struct TrainedModel {
@@ -36,6 +40,12 @@ struct TrainedModel {
   std::optional<TrainingState> state{};
   Task task = Task::classification;
   std::vector<std::string> columns{};  ///< as in `Dataset`
+  /// In segmentation and detection. All the above is then the classifier of its cells.
+  std::optional<Scan> scan{};
+
+  void require_task(Task wanted) const {
+    if (task != wanted) throw Error("the model is for ", name_of(task), ", not for ", name_of(wanted));
+  }
 
   /// The size of its file, without the training state.
   Index bytes() const;

@@ -10,8 +10,10 @@
 #include <utility>
 
 #include <celm/core/stopwatch.hpp>
+#include <celm/data/cache.hpp>
 #include <celm/data/duplicates.hpp>
 #include <celm/eval/cross_validation.hpp>
+#include <celm/layers/backbone.hpp>
 #include <celm/models/scoring.hpp>
 #include <celm/models/shrinking.hpp>
 #include <celm/models/training.hpp>
@@ -30,6 +32,8 @@ inline void require_two_classes(const Dataset& data) {
 
 /// Throws unless the samples have what that task learns from.
 inline void require_answers(Task task, const Dataset& data) {
+  if (scans_images(task))
+    throw UsageError(name_of(task), " learns from whole scenes: use a Segmenter or a Detector");
   if (data.empty()) throw Error("there are no training samples");
   if (task == Task::classification) return data.require_labels("a classifier");
   if (!data.has_targets())
@@ -108,8 +112,37 @@ inline FitOptions lasting_options(FitOptions options) {
   return options;
 }
 
-inline Training fit_once(Task task, const Architecture& architecture, const Dataset& data,
-                         const FitOptions& options) {
+/// What is left to learn after a leading backbone, which never learns and is most of the work. Its output is
+/// computed once, for the fit and all folds.
+struct Learners {
+  std::optional<Layer> backbone{};
+  Layer layers = Sequential{};
+  Dataset data{};
+
+  static Learners of(const Layer& all, const Dataset& data, const Context& context) {
+    Sequential rest = all.as<Sequential>() != nullptr ? *all.as<Sequential>() : Sequential{all};
+    if (rest.layers.empty() || rest.layers.front().as<Backbone>() == nullptr) return {std::nullopt, all, data};
+    Learners result{.backbone = rest.layers.front(), .data = data.through(rest.layers.front())};
+    result.data.samples = cached(result.data.samples, first_indices(data.size()), context);
+    rest.layers.erase(rest.layers.begin());
+    result.layers = rest;
+    return result;
+  }
+
+  Layer whole() const {
+    if (!backbone) return layers;
+    Sequential all = *layers.as<Sequential>();
+    all.layers.insert(all.layers.begin(), *backbone);
+    return all;
+  }
+};
+
+struct Fitted : Training {
+  Learners learners;
+};
+
+inline Fitted fit_once(Task task, const Architecture& architecture, const Dataset& data,
+                       const FitOptions& options) {
   const Stopwatch stopwatch;
   FitReport report{.samples = data.size()};
   const Context context = context_for(options, report);
@@ -122,11 +155,12 @@ inline Training fit_once(Task task, const Architecture& architecture, const Data
         *was_read = true;
         samples.read(indices, out);
       });
-  Layer layers = architecture.assemble(watched, context.part(0));
+  const Layer layers = architecture.assemble(watched, context.part(0));
   report.features = layers.output_shape(data.shape()).size();
   if (options.solver != Solver::op_elm)
     require_within(report.features * std::ssize(data.classes) * (options.quantises ? 1 : 4), options.max_bytes);
-  const Dataset features = fit_layers(layers, watched, context);
+  Learners learners = Learners::of(layers, watched, context);
+  const Dataset features = fit_layers(learners.layers, learners.data, context);
   const bool are_learned = *was_read;
 
   // Learned layers make their augmented rows only while they learn, so such equations could not be added to.
@@ -138,7 +172,7 @@ inline Training fit_once(Task task, const Architecture& architecture, const Data
   TrainedModel model{.architecture = architecture.record().type,
                      .input = data.shape(),
                      .classes = data.classes,
-                     .layers = layers,
+                     .layers = learners.whole(),
                      .head = options.quantises ? quantised_head(fit.head, problem.features, context) : fit.head,
                      .lambda = fit.lambda,
                      .task = task,
@@ -167,11 +201,12 @@ inline Training fit_once(Task task, const Architecture& architecture, const Data
   finish_report(report, stopwatch);
   if (options.solver != Solver::automatic)
     report.residual = relative_residual(problem, fit.head, fit.lambda, context);
-  return {std::move(model), std::move(report)};
+  return {{std::move(model), std::move(report)}, std::move(learners)};
 }
 
 /// Fits the layers and the weights anew without each fold in turn. Only the architecture and lambda carry over.
-inline void add_estimate(Training& training, const Dataset& data, const FitOptions& options) {
+inline void add_estimate(Fitted& training, const FitOptions& options) {
+  const Dataset& data = training.learners.data;
   FitOptions again = options;
   again.lambda = training.model.lambda;
   again.keeps_state = false;
@@ -183,7 +218,7 @@ inline void add_estimate(Training& training, const Dataset& data, const FitOptio
   }
   const CrossValidation validation{
       data, options.folds, options.seed, [&](const Dataset& fitted, const Source& held_out) {
-        const TrainedModel model = fit_once(Task::classification, training.model.layers, fitted, again).model;
+        const TrainedModel model = fit_once(Task::classification, training.learners.layers, fitted, again).model;
         ++fold;
         return scores_of(model, held_out).gather<double>();
       }};
@@ -216,11 +251,11 @@ inline Training plan_and_train(Task task, const Architecture& architecture, Data
   if (task == Task::regression && options.precision == Precision::automatic && data.shape().rank() == 1)
     options.precision = Precision::float64;
   if (options.folds > 0) data.groups = groups_with_duplicates(data);
-  Training training = fit_once(task, architecture, data, options);
-  if (options.folds > 0) add_estimate(training, data, options);
+  Fitted training = fit_once(task, architecture, data, options);
+  if (options.folds > 0) add_estimate(training, options);
   shrink(training, options);
   if (options.max_bytes > 0) require_within(training.model.bytes(), options.max_bytes);
-  return training;
+  return {std::move(training.model), std::move(training.report)};
 }
 
 }  // namespace celm::detail

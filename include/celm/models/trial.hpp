@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <celm/data/sampling.hpp>
+#include <celm/eval/calibration.hpp>
 #include <celm/layers/sequential.hpp>
 #include <celm/solvers/hold_out.hpp>
 #include <celm/solvers/ridge.hpp>

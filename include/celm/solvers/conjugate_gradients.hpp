@@ -3,6 +3,7 @@
 #include <celm/solvers/convergence.hpp>
 #include <celm/solvers/hold_out.hpp>
 #include <celm/solvers/preconditioner.hpp>
+#include <celm/solvers/validation.hpp>
 
 namespace celm {
 

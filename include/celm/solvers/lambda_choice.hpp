@@ -5,6 +5,7 @@
 #include <celm/data/cache.hpp>
 #include <celm/solvers/leave_one_out.hpp>
 #include <celm/solvers/precision_ladder.hpp>
+#include <celm/solvers/validation.hpp>
 
 namespace celm::detail {
 

@@ -9,7 +9,6 @@
 #include <celm/solvers/affine.hpp>
 #include <celm/solvers/normal_equations.hpp>
 #include <celm/solvers/solver.hpp>
-#include <celm/solvers/validation.hpp>
 
 namespace celm {
 

@@ -9,6 +9,7 @@
 #include <celm/solvers/methods.hpp>
 #include <celm/solvers/pruning.hpp>
 #include <celm/solvers/solver_choice.hpp>
+#include <celm/solvers/validation.hpp>
 
 namespace celm::detail {
 

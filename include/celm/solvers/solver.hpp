@@ -4,7 +4,7 @@
 
 #include <celm/core/context.hpp>
 #include <celm/solvers/affine.hpp>
-#include <celm/solvers/validation.hpp>
+#include <celm/solvers/problem.hpp>
 
 namespace celm {
 
@@ -63,6 +63,19 @@ struct Job {
   void require_positive_lambda(Solver solver) const {
     if (lambda == 0) throw UsageError(name_of(solver), " needs a positive lambda; svd, qr and eigen take 0");
   }
+};
+
+/// How one lambda did on rows that its fit had not seen.
+struct Validation {
+  double lambda = 0;
+  Index samples = 0;
+  double loss = 0;                   ///< `squared_hinge` for classes, otherwise `unexplained_share`
+  double log_loss = 0;               ///< for classes, once calibrated
+  double accuracy = 0;               ///< for classes
+  double sharpness = 0;              ///< for classes: what calibrates their softmax
+  std::vector<double> top_scores{};  ///< for classes: see `sorted_top_scores`
+  std::vector<Index> rows{};         ///< that were held out
+  Weights outputs{};                 ///< for those rows
 };
 
 struct Solution {

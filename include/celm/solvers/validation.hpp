@@ -9,21 +9,9 @@
 #include <celm/eval/calibration.hpp>
 #include <celm/eval/metrics.hpp>
 #include <celm/solvers/problem.hpp>
+#include <celm/solvers/solver.hpp>
 
 namespace celm {
-
-/// How one lambda did on rows that its fit had not seen.
-struct Validation {
-  double lambda = 0;
-  Index samples = 0;
-  double loss = 0;                   ///< `squared_hinge` for classes, otherwise `unexplained_share`
-  double log_loss = 0;               ///< for classes, once calibrated
-  double accuracy = 0;               ///< for classes
-  double sharpness = 0;              ///< for classes: what calibrates their softmax
-  std::vector<double> top_scores{};  ///< for classes: see `sorted_top_scores`
-  std::vector<Index> rows{};         ///< that were held out
-  Weights outputs{};                 ///< for those rows
-};
 
 /// 2 * reach + 1 lambdas, two to a decade, around the middle one.
 inline std::vector<double> lambda_grid(double middle, int reach) {

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <memory>
+
+#include <celm/data/source.hpp>
+
+namespace celm {
+
+/// The place that `place` shows in a line of `length` values with a mirror at each end.
+inline Index mirrored(Index place, Index length) {
+  if (place >= 0 && place < length) return place;
+  const Index folded = (place < 0 ? -1 - place : place) % (2 * length);
+  return folded < length ? folded : 2 * length - 1 - folded;
+}
+
+/// A square of `size` x `size` pixels that lie `spacing` apart.
+struct Lattice {
+  Index size = 1;
+  Index spacing = 1;
+
+  Index side() const { return (size - 1) * spacing + 1; }
+
+  /// Copies those pixels from a corner on, and returns the end of the copy. The image's edges are mirrors.
+  template <class From, class To>
+  To* read(const From* image, const Shape& shape, Index top, Index left, To* out) const {
+    const Index channels = shape.channels();
+    for (Index i = 0; i < size; ++i) {
+      const From* const row = image + mirrored(top + i * spacing, shape.height()) * shape.width() * channels;
+      for (Index j = 0; j < size; ++j)
+        out = std::copy_n(row + mirrored(left + j * spacing, shape.width()) * channels, channels, out);
+    }
+    return out;
+  }
+};
+
+/// For each pixel, row after row, the window of that odd size around it, cut out when it is read. A size of 1 gives
+/// the pixels' channels as plain rows.
+inline Source windows_of(Tensor<float> image, Index size) {
+  const Shape shape = image.shape();
+  require_image(shape, "a window");
+  if (size < 1 || size % 2 == 0) throw UsageError("a window's size is ", size, ", and must be odd");
+  return {shape.height() * shape.width(), size == 1 ? Shape{shape.channels()} : Shape{size, size, shape.channels()},
+          [size, pixels = std::move(image)](Indices indices, auto out) {
+            for (Index i = 0; i < out.size; ++i) {
+              const auto [y, x] = std::div(indices[i], pixels.shape().width());
+              Lattice{size}.read(pixels.data(), pixels.shape(), y - size / 2, x - size / 2, out.sample(i).data());
+            }
+          }};
+}
+
+}  // namespace celm

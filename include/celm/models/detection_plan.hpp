@@ -1,0 +1,257 @@
+#pragma once
+
+// How a detector learns and scores. Only src/models/ includes this.
+
+#include <celm/eval/boxes.hpp>
+#include <celm/eval/calibration.hpp>
+#include <celm/eval/metrics.hpp>
+#include <celm/models/scanning.hpp>
+#include <celm/solvers/ridge.hpp>
+
+namespace celm::detail {
+
+/// Every window of an image pyramid. On each level, objects of one height just fill the window.
+class Pyramid {
+ public:
+  static constexpr double levels_per_octave = 3;
+
+  Pyramid(const Scan& scan, const Tensor<float>& image) {
+    require_image(image.shape(), "detection");
+    const auto height = static_cast<double>(image.rows());
+    const auto width = static_cast<double>(image.shape().width());
+    const auto side = static_cast<double>(scan.window * scan.cell());
+    const double octaves = std::log2(scan.largest / scan.smallest);
+    if (!(scan.smallest >= side / 4 && octaves >= 0)) throw Error("the detector's range of sizes is damaged");
+    levels_.resize(std::max(static_cast<std::size_t>(std::ceil(levels_per_octave * octaves)), std::size_t{1}));
+    parallel_for(std::ssize(levels_), [&](Index k) {
+      const double tall =
+          scan.smallest * std::exp2(octaves * (static_cast<double>(k) + 0.5) / static_cast<double>(levels_.size()));
+      const Shape shape = in_whole_cells(scan, height * side / tall, width * side / (tall * scan.aspect));
+      const double down = height / static_cast<double>(shape.height() / scan.cell());
+      const double across = width / static_cast<double>(shape.width() / scan.cell());
+      levels_[k] = {windows_of(maps_of(scan, conform(image.values(), image.shape(), shape)), scan.window),
+                    shape.width() / scan.cell(), down, across};
+    });
+    window_ = static_cast<double>(scan.window);
+    for (const Level& level : levels_) size_ += level.windows.size();
+  }
+
+  Pyramid(const Pyramid&) = delete;
+  Pyramid& operator=(const Pyramid&) = delete;
+
+  /// For as long as the pyramid lives.
+  Source windows() const {
+    return {size_, levels_.front().windows.shape(), [this](Indices indices, auto out) {
+              for (Index i = 0; i < out.size; ++i) {
+                const auto [level, cell] = find(indices[i]);
+                level->windows.read(Indices{&cell, 1}, out.range(i, 1));
+              }
+            }};
+  }
+
+  /// A window's box in the image. `change` moves it down and across by shares of its sides, and then multiplies its
+  /// height and width by the exponentials of two more numbers.
+  Box box(Index index, std::array<double, 4> change = {}) const {
+    const auto [y, x, height, width] = frame(index);
+    const double tall = height * std::exp(std::clamp(change[2], -4.0, 1.0));
+    const double wide = width * std::exp(std::clamp(change[3], -4.0, 1.0));
+    return {std::lround(x + change[1] * width - wide / 2), std::lround(y + change[0] * height - tall / 2),
+            std::max<Index>(std::lround(wide), 1), std::max<Index>(std::lround(tall), 1)};
+  }
+
+  /// The change that turns a window's box into that one.
+  std::array<double, 4> change(Index index, const Box& target) const {
+    const auto [y, x, height, width] = frame(index);
+    const auto tall = static_cast<double>(target.height);
+    const auto wide = static_cast<double>(target.width);
+    return {(static_cast<double>(target.y) + tall / 2 - y) / height,
+            (static_cast<double>(target.x) + wide / 2 - x) / width, std::log(tall / height),
+            std::log(wide / width)};
+  }
+
+ private:
+  struct Level {
+    Source windows;
+    Index cols = 0;
+    double down = 0;  // the sides of a cell, in the image's pixels
+    double across = 0;
+  };
+
+  std::pair<const Level*, Index> find(Index index) const {
+    const Level* level = levels_.data();
+    while (index >= level->windows.size()) index -= level++->windows.size();
+    return {level, index};
+  }
+
+  /// The row and column of its middle, its height and its width.
+  std::array<double, 4> frame(Index index) const {
+    const auto [level, cell] = find(index);
+    const auto [row, col] = std::div(cell, level->cols);
+    return {(static_cast<double>(row) + 0.5) * level->down, (static_cast<double>(col) + 0.5) * level->across,
+            window_ * level->down, window_ * level->across};
+  }
+
+  std::vector<Level> levels_;
+  double window_ = 0;
+  Index size_ = 0;
+};
+
+/// For each window, its likeliest class but the background, and the probability of that.
+inline std::vector<Object> guesses_of(const TrainedModel& model, const Source& windows) {
+  std::vector<Object> guesses(windows.size());
+  scores_of(model, windows).visit<double>(first_indices(windows.size()), [&](Index first, Batch<double> chunk) {
+    for (Index i = 0; i < chunk.size; ++i) {
+      const std::span<double> scores = chunk.sample(i);
+      softmax(scores, model.sharpness);
+      const Index label = best_of(scores.first(scores.size() - 1));
+      guesses[first + i] = {{}, label, scores[label]};
+    }
+  });
+  return guesses;
+}
+
+/// Fits on the objects' windows and random others, adds the background that this first model finds hardest, and
+/// fits again. A last ridge fit, from the objects' features, corrects the boxes.
+class DetectorFit {
+ public:
+  DetectorFit(const Scanner& scanner, const Scenes& scenes, const FitOptions& options)
+      : fit_(scanner, scenes, options), classes_(scenes.classes) {
+    if (fit_.scan.superpixels > 0) throw UsageError("a detector takes no superpixels");
+    classes_.emplace_back();
+  }
+
+  Training run() && {
+    constexpr Index max_mined_scenes = 400;
+    const Index count = fit_.scenes.size;
+    const Index rows = fit_.scanner.rows;
+    const Index objects = measure_objects();
+    fit_.fit_maps(in_whole_cells(fit_.scan, static_cast<double>(fit_.typical.height()),
+                                 static_cast<double>(fit_.typical.width())));
+    const Index views = std::clamp<Index>(rows / 2 / objects, 1, 8);
+    const Index others = std::min(rows / 4, std::max<Index>(views * objects, 2000));
+    std::vector<Windows> picked =
+        fit_.pick_from(first_indices(count), views * objects + 2 * others, [&](const Scene& scene, Random random) {
+          return pick_first(scene, views, divide_up(others, count), random);
+        });
+
+    const TrainedModel first = fit_.classify(fit_.joined(picked, classes_)).model;
+    const std::vector<Index> mined = random_indices(count, max_mined_scenes, fit_.context.random());
+    std::ranges::move(fit_.pick_from(mined, others,
+                                     [&](const Scene& scene, Random /*random*/) {
+                                       return pick_hardest(scene, first, divide_up(others, std::ssize(mined)));
+                                     }),
+                      std::back_inserter(picked));
+    const Dataset windows = fit_.joined(picked, classes_);
+    Training training = fit_.classify(windows);
+    fit_.scan.finish = {solve_changes(training.model, windows, picked)};
+    return fit_.finished(std::move(training), Task::detection);
+  }
+
+ private:
+  static constexpr double object_overlap = 0.6;
+  static constexpr double background_overlap = 0.4;
+
+  /// The objects' windows come first, and each has a change.
+  struct Windows : Picked {
+    std::vector<double> changes{};
+  };
+
+  Index background() const { return std::ssize(classes_) - 1; }
+
+  double frame_height(const Box& box) const {
+    return std::max(static_cast<double>(box.height), static_cast<double>(box.width) / fit_.scan.aspect);
+  }
+
+  /// The least box of the windows' shape around an object's.
+  Box frame_of(const Box& box) const {
+    const Index height = std::lround(frame_height(box));
+    const Index width = std::lround(frame_height(box) * fit_.scan.aspect);
+    return {box.x - (width - box.width) / 2, box.y - (height - box.height) / 2, width, height};
+  }
+
+  /// Sets the windows' shape and range of sizes, and counts the objects.
+  Index measure_objects() {
+    std::vector<Box> boxes;
+    for (const auto& objects : fit_.pick_from(first_indices(fit_.scenes.size), 0,
+                                              [](const Scene&scene, Random /*random*/) { return scene.objects; })) {
+      for (const Object& object : objects) boxes.push_back(object.box);
+    }
+    if (boxes.empty()) throw Error("the training scenes have no objects");
+    const auto aspect = [](const Box& box) {
+      return static_cast<double>(box.width) / static_cast<double>(box.height);
+    };
+    std::ranges::sort(boxes, {}, aspect);
+    fit_.scan.aspect = std::clamp(aspect(boxes[boxes.size() / 2]), 0.125, 8.0);
+    const auto [lowest, tallest] =
+        std::ranges::minmax(boxes, {}, [&](const Box& box) { return frame_height(box); });
+    fit_.scan.smallest =
+        std::max(frame_height(lowest), static_cast<double>(fit_.scan.window * fit_.scan.cell()) / 4);
+    fit_.scan.largest = std::max(frame_height(tallest), fit_.scan.smallest);
+    return std::ssize(boxes);
+  }
+
+  /// The first few of those windows that show no object.
+  std::vector<Index> first_background(const Pyramid& pyramid, const Scene& scene, Indices order,
+                                      Index count) const {
+    std::vector<Index> chosen;
+    for (const Index window : order) {
+      const auto is_shown = [&](const Object& object) {
+        return overlap(pyramid.box(window), frame_of(object.box)) >= background_overlap;
+      };
+      if (std::ranges::none_of(scene.objects, is_shown)) chosen.push_back(window);
+      if (std::ssize(chosen) == count) break;
+    }
+    return chosen;
+  }
+
+  Windows pick_first(const Scene& scene, Index views, Index others, Random random) const {
+    const Pyramid pyramid{fit_.scan, scene.image};
+    const std::vector<Index> order = random_indices(pyramid.windows().size(), Shape::max_size, random);
+    std::vector<Box> boxes(order.size());
+    std::ranges::transform(order, boxes.begin(), [&](Index window) { return pyramid.box(window); });
+    std::vector<Index> chosen;
+    Windows result;
+    for (const Object& object : scene.objects) {
+      const auto shared = [frame = frame_of(object.box)](const Box& box) { return overlap(box, frame); };
+      const double enough = std::clamp(shared(std::ranges::max(boxes, {}, shared)), 1e-9, object_overlap);
+      for (Index i = 0, left = views; i < std::ssize(order) && left > 0; ++i) {
+        if (shared(boxes[i]) < enough) continue;
+        chosen.push_back(order[i]);
+        result.labels.push_back(object.label);
+        std::ranges::copy(pyramid.change(order[i], object.box), std::back_inserter(result.changes));
+        --left;
+      }
+    }
+    std::ranges::copy(first_background(pyramid, scene, order, others), std::back_inserter(chosen));
+    result.labels.resize(chosen.size(), background());
+    result.rows = pyramid.windows().gather(chosen);
+    return result;
+  }
+
+  Windows pick_hardest(const Scene& scene, const TrainedModel& model, Index count) const {
+    const Pyramid pyramid{fit_.scan, scene.image};
+    const std::vector<Object> guesses = guesses_of(model, pyramid.windows());
+    std::vector<Index> order = first_indices(std::ssize(guesses));
+    std::ranges::stable_sort(order, std::greater{}, [&](Index window) { return guesses[window].probability; });
+    order = first_background(pyramid, scene, order, count);
+    return {{pyramid.windows().gather(order), std::vector<Index>(order.size(), background())}};
+  }
+
+  Affine solve_changes(const TrainedModel& model, const Dataset& windows,
+                       const std::vector<Windows>& picked) const {
+    std::vector<Index> rows = first_indices(windows.size());
+    std::erase_if(rows, [&](Index row) { return windows.labels[row] == background(); });
+    std::vector<double> changes;
+    for (const Windows& part : picked) changes.insert(changes.end(), part.changes.begin(), part.changes.end());
+    Context context = fit_.context;
+    context.precision = Precision::float32;  // a box needs three digits at most
+    const Problem problem{features_of(model, windows.samples.subset(rows)).computed_in<float>(),
+                          Source::borrow(Batch<const double>{changes.data(), std::ssize(rows), {4}})};
+    return fit_ridge(problem, {}, context).head;
+  }
+
+  ScanFit fit_;
+  std::vector<std::string> classes_;
+};
+
+}  // namespace celm::detail

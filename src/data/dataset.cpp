@@ -1,0 +1,3 @@
+// Compiles the making and checking of data sets.
+
+#include <celm/data/impl/dataset.ipp>

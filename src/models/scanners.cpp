@@ -1,0 +1,48 @@
+// celm's own designs for segmentation and detection.
+
+#include <celm/filters/whitening.hpp>
+#include <celm/layers/balance.hpp>
+#include <celm/layers/coordinates.hpp>
+#include <celm/layers/normalize.hpp>
+#include <celm/layers/parallel.hpp>
+#include <celm/layers/power.hpp>
+#include <celm/layers/standardize.hpp>
+#include <celm/layers/windows.hpp>
+#include <celm/models/scanner.hpp>
+#include <celm/models/stages.hpp>
+
+namespace celm {
+
+Scanner Scanner::for_photographs(Index superpixels) {
+  constexpr Index cell = 4;
+  const auto weighted = [](const Sequential& layers, double weight) {
+    return Sequential{layers, Balance{weight, true}};
+  };
+  const auto around = [](Index reach, Index spacing) {
+    return Sequential{even_cells(reach, 1), Power{}, Windows{3, spacing, 1, spacing}};
+  };
+  const Parallel edges{weighted(around(1, 1), 1), weighted(around(3, 3), 1), weighted(around(6, 6), 1)};
+  const Sequential brightness{Standardize{}, even_cells(cell, cell), Windows{3, 2, 1, 2}};
+  const Parallel maps{Sequential{direction_cells(12, cell, cell), edges}, weighted(brightness, 0.5),
+                      weighted({Coordinates{}, MeanPool{cell, cell}}, 1)};
+  return {{.maps = {maps}, .superpixels = superpixels},
+          Head{.components = 128, .whitening = 0.2, .hidden = 4096, .gamma = 2},
+          112};
+}
+
+Scanner Scanner::for_spectra(Index bands) {
+  const Convolution principal{
+      .filters = WhiteningFilters{.count = std::min<Index>(bands, 24), .size = 1, .floor = 1e-4},
+      .standardized = true};
+  Parallel windows;
+  for (const Index reach : {1, 3, 6, 12})
+    windows.branches.emplace_back(Sequential{even_cells(reach, 1), Balance{reach == 1 ? 0.5 : 1, true}});
+  return {{.maps = {principal, windows}}, Head{.components = 96, .whitening = 0, .hidden = 8192, .gamma = 2}};
+}
+
+Scanner Scanner::for_objects() {
+  return {{.maps = {direction_cells(12, 4, 4), Power{}}, .window = 7},
+          Head{.components = 128, .hidden = 2048, .gamma = 2, .hardest = 0.3}};
+}
+
+}  // namespace celm
