@@ -1,4 +1,4 @@
-// Compares HOG with the three ways to code dense SIFT. The sparse codes go to the batch-inherited ELM.
+// Compares HOG with the three ways to code dense SIFT.
 
 #include <iostream>
 
@@ -16,9 +16,9 @@ int main(int argc, char** argv) try {
   };
   run("HOG", celm::HogElm{});
   run("SIFT as words", celm::Sift{.codebook = {.coding = celm::Coding::words}});
-  run("SIFT by LLC", celm::Sift{});
-  run("sparse SIFT and B-ELM", celm::Sift{.codebook = {.coding = celm::Coding::sparse}},
-      {.solver = celm::Solver::b_elm});
+  run("SIFT by LLC", celm::Sift{.codebook = {.coding = celm::Coding::llc}});
+  run("sparse SIFT", celm::Sift{});
+  run("sparse SIFT and B-ELM", celm::Sift{}, {.solver = celm::Solver::b_elm});
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

@@ -21,9 +21,11 @@ std::pair<Modality, std::string> modality_of(const PictureFile& file) {
   const std::string name = path.parent_path().filename() / path.stem();
   Modality modality = Modality::colour;
   for (std::sregex_iterator found{name.begin(), name.end(), word}; found != std::sregex_iterator{}; ++found) {
-    // A folder counts only if the word is its whole name, and is not that of the class.
+    // A folder counts only if the word is its whole name, and is not that of the class. One of masks must lie
+    // beside one of depths.
     const bool is_folder = name.find('/', found->position()) != std::string::npos;
     if (is_folder && (!name.starts_with(found->str() + '/') || found->str() == lower_case(file.label))) continue;
+    if (is_folder && (*found)[1] == "mask" && !exists(fs::path{file.path}.parent_path() / "../depth")) continue;
     modality = (*found)[1] == "mask" ? Modality::mask : Modality::colour;
     if ((*found)[1] == "depth") modality = Modality::depth;
   }

@@ -24,7 +24,7 @@ Tensor<std::int32_t> read_mask_colours(const std::filesystem::path& path) {
     const io::Raster raster = io::decode_file(path);
     const Tensor<float> image = render(raster.picture, raster.picture.shape());
     const Index channels = image.shape().channels();
-    const bool is_deep = channels == 1 && raster.picture.white == 0 &&
+    const bool is_deep = channels == 1 && (raster.picture.white == 0 || raster.picture.white == 65535) &&
                          std::holds_alternative<const std::uint16_t*>(raster.picture.pixels);
     Tensor<std::int32_t> colours(image.rows(), image.shape().width());
     for (Index pixel = 0, pixels = colours.size(); pixel < pixels; ++pixel) {

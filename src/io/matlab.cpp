@@ -1,3 +1,5 @@
+#include <fstream>
+
 #include <matio.h>
 
 #include <celm/core/context.hpp>
@@ -14,6 +16,20 @@ bool is_real_array(const matvar_t& variable, Index rank) {
   return variable.class_type >= MAT_C_DOUBLE && variable.class_type <= MAT_C_UINT64 && variable.isComplex == 0 &&
          variable.rank == rank && variable.name != nullptr && variable.dims != nullptr &&
          *std::min_element(variable.dims, variable.dims + rank) > 1;
+}
+
+/// matio makes up what a file that ends early lacks. In version 5, each variable starts with its type and its
+/// length.
+void require_whole_variables(const std::filesystem::path& path) {
+  std::ifstream file{path, std::ios::binary};
+  const bool is_swapped = file.seekg(126).get() == 'M';
+  std::array<std::uint32_t, 2> tag{};
+  std::uintmax_t end = 128;
+  while (file.seekg(static_cast<std::streamoff>(end)).read(reinterpret_cast<char*>(tag.data()), sizeof tag)) {
+    if (is_swapped) swap_bytes(tag[1]);
+    end += sizeof tag + tag[1];
+  }
+  if (end > file_size(path)) throw Error("it is truncated");
 }
 
 Variable find_variable(mat_t* file, Index rank, const std::string& name) {
@@ -35,6 +51,7 @@ Variable find_variable(mat_t* file, Index rank, const std::string& name) {
 Tensor<float> read_matlab(const std::filesystem::path& path, Index rank, const std::string& variable) {
   const std::unique_ptr<mat_t, int (*)(mat_t*)> file{Mat_Open(path.c_str(), MAT_ACC_RDONLY), Mat_Close};
   if (!file) throw Error("it is not a MATLAB file");
+  if (Mat_GetVersion(file.get()) == MAT_FT_MAT5) require_whole_variables(path);
   const Variable array = find_variable(file.get(), rank, variable);
   const Shape shape{std::vector<Index>(array->dims, array->dims + rank)};
   Context{}.spare_memory(16 * static_cast<double>(shape.size()), concat("an array of ", shape));

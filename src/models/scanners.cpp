@@ -3,7 +3,6 @@
 #include <celm/filters/whitening.hpp>
 #include <celm/layers/balance.hpp>
 #include <celm/layers/coordinates.hpp>
-#include <celm/layers/normalize.hpp>
 #include <celm/layers/parallel.hpp>
 #include <celm/layers/power.hpp>
 #include <celm/layers/standardize.hpp>
@@ -23,21 +22,21 @@ Scanner Scanner::for_photographs(Index superpixels) {
   };
   const Parallel edges{weighted(around(1, 1), 1), weighted(around(3, 3), 1), weighted(around(6, 6), 1)};
   const Sequential brightness{Standardize{}, even_cells(cell, cell), Windows{3, 2, 1, 2}};
-  const Parallel maps{Sequential{direction_cells(12, cell, cell), edges}, weighted(brightness, 0.5),
-                      weighted({Coordinates{}, MeanPool{cell, cell}}, 1)};
+  const Parallel maps{Sequential{direction_cells(12, cell, cell), edges}, weighted(brightness, 0.7),
+                      weighted({Coordinates{}, MeanPool{cell, cell}}, 2)};
   return {{.maps = {maps}, .superpixels = superpixels},
           Head{.components = 128, .whitening = 0.2, .hidden = 4096, .gamma = 2},
-          112};
+          144};
 }
 
 Scanner Scanner::for_spectra(Index bands) {
   const Convolution principal{
-      .filters = WhiteningFilters{.count = std::min<Index>(bands, 24), .size = 1, .floor = 1e-4},
+      .filters = WhiteningFilters{.count = std::min<Index>(bands, 32), .size = 1, .floor = 1e-4},
       .standardized = true};
   Parallel windows;
-  for (const Index reach : {1, 3, 6, 12})
-    windows.branches.emplace_back(Sequential{even_cells(reach, 1), Balance{reach == 1 ? 0.5 : 1, true}});
-  return {{.maps = {principal, windows}}, Head{.components = 96, .whitening = 0, .hidden = 8192, .gamma = 2}};
+  for (const Index reach : {1, 3, 6, 12, 20})
+    windows.branches.emplace_back(Sequential{even_cells(reach, 1), Balance{reach == 1 ? 0.3 : 1, true}});
+  return {{.maps = {principal, windows}}, Head{.components = 128, .whitening = 0, .hidden = 8192, .gamma = 1.5}};
 }
 
 Scanner Scanner::for_objects() {

@@ -4,6 +4,7 @@
 #include <celm/filters/stroke.hpp>
 #include <celm/filters/two_d_pca.hpp>
 #include <celm/layers/convolution.hpp>
+#include <celm/solvers/k_means.hpp>
 
 #include "support/checks.hpp"
 #include "support/images.hpp"

@@ -1,4 +1,5 @@
 #include <celm/celm.hpp>
+#include <celm/solvers/lasso.hpp>
 
 #include "support/checks.hpp"
 #include "support/images.hpp"

@@ -1,4 +1,5 @@
 #include <celm/celm.hpp>
+#include <celm/models/trial.hpp>
 
 #include "support/checks.hpp"
 #include "support/images.hpp"

@@ -36,7 +36,7 @@ void check_round_trip(const Architecture& architecture) {
 TEST(NamedModels, EachOneFitsSavesLoadsAndPredicts) {
   for (const std::string& type : builtin_registry().types<Architecture>()) {
     SCOPED_TRACE(type);
-    check_round_trip(narrowed(type));
+    if (type != Pretrained::name) check_round_trip(narrowed(type));  // that one needs a file
   }
 }
 
@@ -46,6 +46,8 @@ TEST(NamedModels, SoDoTheirVariants) {
            Variant{"ml-elm-lrf", {{"stages", Index{6}}, {"stochastic", true}}},
            Variant{"ml-elm-lrf", {{"stages", Index{4}}, {"links", "dense"}}},
            Variant{"ms-elm-lrf", {{"per_channel", true}, {"filters", Index{3}}}},
+           Variant{"sift", {{"coding", "words"}, {"head", "linear"}}},
+           Variant{"sift", {{"coding", "sparse"}, {"head", "elm"}}},
            Variant{"nin-elm", {{"solved", false}}},
            Variant{"ensemble", {{"members", "fast,elm-hlrf"}, {"seeds", Index{2}}, {"votes", true}}},
            Variant{"ensemble", {{"depths", true}}},

@@ -20,7 +20,7 @@ struct HogElm {
   Index size = 40;
   Index cell = 4;
   Index bins = 9;
-  Head head{.kind = HeadKind::elm, .hidden = 8192};
+  Head head{};
 
   void fields(Fields& list) {
     list.option("size", size, {24, 1024}, "larger images shrink to the area of a square of this side");
@@ -49,7 +49,7 @@ struct Sift {
       "dense SIFT, coded as words, by LLC or sparsely, in a spatial pyramid";
   Index size = 128;
   Index cell = 0;
-  Codebook codebook{};
+  Codebook codebook{.coding = Coding::sparse};
   Head head{.components = 512};
 
   void fields(Fields& list) {

@@ -32,7 +32,8 @@ struct ElmLrf3d {
     const Shape volume = as_volume(data.shape(), name);
     const Index stride = divide_up(std::max({volume[0], volume[1], volume[2]}), cells + 1);
     // Voxels get a variance of 1, whether they came as 0 and 1 or as 0 and 255.
-    return Sequential{Balance{std::sqrt(volume.size())}, VolumeConvolution{{RandomFilters{filters, size}}},
+    return Sequential{Balance{std::sqrt(volume.size())},
+                      VolumeConvolution{{.filters = RandomFilters{filters, size}, .padding = size / 2}},
                       VolumeSqrtPool{{divide_up(2 * stride, 3), stride}}, Power{}, head.assemble(data, context)};
   }
 };

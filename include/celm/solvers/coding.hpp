@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <vector>
 
@@ -7,7 +8,6 @@
 #include <celm/core/eigen.hpp>
 #include <celm/core/names.hpp>
 #include <celm/core/weights.hpp>
-#include <celm/solvers/nearest.hpp>
 
 namespace celm {
 
@@ -34,7 +34,8 @@ class Coder {
         coding_(coding),
         threshold_(static_cast<T>(penalty / 2)),
         count_(coding == Coding::words ? 1 : std::min(neighbours, atoms_.rows)),
-        nearest_(count_),
+        maxima_(std::min(round_up(2 * count_, 16), atoms_.rows)),
+        candidates_(atoms_.rows),
         system_(count_, count_),
         sides_(count_) {
     if (coding != Coding::words) gram_ = atoms.layout<Gram>().values;
@@ -43,11 +44,8 @@ class Coder {
   /// `products` are those of x with all atoms, and may be rough. A descriptor of zeros gets no terms.
   std::span<const Term> operator()(std::span<const T> x, std::span<const T> products) {
     const T square = map(x).square().sum();
-    if (!(square > 0)) return {};
-    nearest_.clear();
-    nearest_.offer(products);
-    terms_.clear();
-    for (const auto& found : nearest_.found()) terms_.push_back({std::max<Index>(found.second, 0), 1});
+    if (!(square > 0) || std::isinf(square)) return {};
+    find_nearest(products);
     if (coding_ == Coding::words) return terms_;
     for (Index i = 0; i < count_; ++i) {
       sides_[i] = (map(x) * map(atoms_.row(terms_[i].atom))).sum();
@@ -63,6 +61,26 @@ class Coder {
     explicit Gram(const Weights& atoms)
         : values(backend::product<T>(atoms.as<T>(), backend::transposed(atoms.as<T>()))) {}
   };
+
+  /// The products are dealt into a few groups. At least k of them reach the k-th highest of the groups' maxima, and
+  /// hardly more, so little is left to sort.
+  void find_nearest(std::span<const T> products) {
+    const Index groups = std::ssize(maxima_);
+    std::copy_n(products.begin(), groups, maxima_.begin());
+    for (Index first = groups; first + groups <= std::ssize(products); first += groups)
+      map(std::span{maxima_}) = map(std::span{maxima_}).max(map(products.subspan(first, groups)));
+    std::nth_element(maxima_.begin(), maxima_.end() - count_, maxima_.end());
+    const T least = *(maxima_.end() - count_);
+    Index* end = candidates_.data();
+    for (Index atom = 0; atom < std::ssize(products); ++atom) {
+      *end = atom;
+      end += static_cast<Index>(!(products[atom] < least));
+    }
+    std::nth_element(candidates_.data(), candidates_.data() + count_ - 1, end,
+                     [&](Index a, Index b) { return products[a] > products[b]; });
+    terms_.resize(count_);
+    for (Index i = 0; i < count_; ++i) terms_[i] = {candidates_[i], 1};
+  }
 
   /// (G + 1e-4 trace(G) I) u = 1, where G is the Gram matrix of the atoms less x; then u is divided by its sum.
   void solve_affine(T square) {
@@ -90,14 +108,14 @@ class Coder {
     constexpr int max_sweeps = 200;
     for (Term& term : terms_) term.weight = 0;
     T largest = 1;
-    for (int sweep = 0; sweep < max_sweeps && largest > T(3e-3); ++sweep) {
+    for (int sweep = 0; sweep < max_sweeps && largest > T(0.01); ++sweep) {
       largest = 0;
-      for (Index i = count_ - 1; i >= 0; --i) {
+      for (Index i = 0; i < count_; ++i) {
         const T free = terms_[i].weight + sides_[i];
         const T change = free - std::clamp(free, -threshold_, threshold_) - terms_[i].weight;
         if (change == 0) continue;
         terms_[i].weight += change;
-        for (Index j = 0; j < count_; ++j) sides_[j] -= change * system_[i * count_ + j];
+        map(std::span{sides_}) -= change * map(std::span{&system_[i * count_], sides_.size()});
         largest = std::max(largest, std::abs(change));
       }
     }
@@ -109,7 +127,8 @@ class Coder {
   Coding coding_;
   T threshold_;
   Index count_;
-  Nearest nearest_;
+  std::vector<T> maxima_;
+  std::vector<Index> candidates_;
   std::vector<Term> terms_;
   Tensor<T> system_;
   std::vector<T> sides_;

@@ -2,7 +2,6 @@
 
 #include <celm/data/sampling.hpp>
 #include <celm/solvers/affine.hpp>
-#include <celm/solvers/nearest.hpp>
 #include <celm/solvers/principal.hpp>
 
 namespace celm {
@@ -27,6 +26,27 @@ inline Tensor<float> principal_points(const Source& rows, Random random) {
   return points;
 }
 
+/// The highest scores offered so far, with their places, as a heap.
+class Nearest {
+ public:
+  explicit Nearest(Index count) : heap_(count, {std::numeric_limits<float>::lowest(), -1}) {}
+
+  void offer(std::span<const float> scores, Index first) {
+    if (map(scores).maxCoeff() <= heap_.front().first) return;
+    for (Index j = 0; j < std::ssize(scores); ++j) {
+      if (!(scores[j] > heap_.front().first)) continue;
+      std::ranges::pop_heap(heap_, std::greater{});
+      heap_.back() = {scores[j], first + j};
+      std::ranges::push_heap(heap_, std::greater{});
+    }
+  }
+
+  const auto& found() const { return heap_; }
+
+ private:
+  std::vector<std::pair<float, Index>> heap_;
+};
+
 }  // namespace detail
 
 /// Joins each row to its nearest neighbours along the 63 leading principal directions. Each pair is listed once.
@@ -39,12 +59,12 @@ inline Edges neighbour_graph(const Source& rows, Index neighbours, Random random
   for (Index i = 0; i < count; ++i)
     others(i, others.cols() - 1) = -map(points.view().row(i).first(others.cols() - 1)).square().sum() / 2;
 
-  std::vector<Nearest> nearest(count, Nearest{neighbours + 1});
+  std::vector<detail::Nearest> nearest(count, detail::Nearest{neighbours + 1});
   parallel_ranges(count, tile, [&](Index top, Index height) {
     for (Index first = 0; first < count; first += tile) {
       const auto scores = backend::product<float>(points.view().row_range(top, height),
                                                   backend::transposed(others.view().row_range(first, tile)));
-      for (Index i = 0; i < height; ++i) nearest[top + i].offer<float>(scores.view().row(i), first);
+      for (Index i = 0; i < height; ++i) nearest[top + i].offer(scores.view().row(i), first);
     }
   });
 
