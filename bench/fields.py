@@ -25,7 +25,7 @@ class Bench:
 
     def show(self, *command: object) -> None:
         result = measure(*command, "--json")
-        keys = ("accuracy", "kappa", "iou", "seconds", "peak_gb", "disjoint")
+        keys = ("accuracy", "kappa", "iou", "seconds", "disjoint")
         print(*command[1:], {key: value for key, value in result.items() if key.endswith(keys)}, flush=True)
 
     def train(self, data: str, *options: object) -> None:

@@ -10,6 +10,11 @@ pkg_check_modules(celm_kernel_libraries REQUIRED IMPORTED_TARGET GLOBAL openblas
 pkg_check_modules(celm_io_libraries REQUIRED IMPORTED_TARGET GLOBAL
                   stb libturbojpeg libexif libtiff-4>=4.5 libwebp libzip)
 
+if(CELM_WITH_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON CACHE BOOL "Leave out MPI's old C++ bindings")
+  find_package(MPI REQUIRED COMPONENTS CXX)
+endif()
+
 if(CELM_WITH_MATIO)
   pkg_check_modules(celm_matio REQUIRED IMPORTED_TARGET GLOBAL matio)
 endif()

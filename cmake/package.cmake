@@ -13,3 +13,16 @@ write_basic_package_version_file(celm-config-version.cmake COMPATIBILITY SameMin
 configure_file(cmake/celm-config.cmake.in celm-config.cmake @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/celm-config.cmake cmake/dependencies.cmake ${PROJECT_BINARY_DIR}/celm-config-version.cmake
         DESTINATION ${package_folder})
+
+if(PROJECT_IS_TOP_LEVEL)
+  install(FILES LICENSE README.md CHANGELOG.md TYPE DOC)
+  install(DIRECTORY docs TYPE DOC)
+  set(CPACK_GENERATOR DEB)
+  set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR})
+  set(CPACK_PACKAGE_CONTACT "The celm project")
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS dataset-fashion-mnist)
+  include(CPack)
+endif()

@@ -2,12 +2,13 @@ find_package(nlohmann_json 3.10 REQUIRED)
 
 add_library(celm
   data/dataset.cpp data/duplicates.cpp data/packed.cpp data/picture.cpp data/scenes.cpp data/superpixels.cpp eval/metrics.cpp
-  files/architecture_file.cpp files/model_file.cpp files/record_json.cpp files/safetensors.cpp files/state_json.cpp
+  files/architecture_file.cpp files/checkpoint.cpp files/model_file.cpp files/record_json.cpp files/safetensors.cpp files/state_json.cpp
   files/whole_file.cpp
   kernels/decompositions.cpp kernels/isa.cpp kernels/openblas.cpp kernels/panels.cpp kernels/products.cpp
   kernels/resize.cpp kernels/rounded_block.cpp kernels/sparse.cpp kernels/symmetric.cpp kernels/warp.cpp
   kernels/integer/dispatch.cpp kernels/vector/dispatch.cpp
   models/clustering.cpp models/scanners.cpp models/scenes.cpp models/summaries.cpp models/training.cpp
+  ranks/shares.cpp ranks/team.cpp
   registry/builtin.cpp registry/composite_layers.cpp registry/filter_banks.cpp registry/fixed_layers.cpp registry/learned_layers.cpp
   registry/field_layers.cpp registry/field_models.cpp registry/published_models.cpp
   registry/table_layers.cpp runtime/memory.cpp runtime/parallel.cpp
@@ -51,6 +52,12 @@ if(CELM_WITH_ONNX)
   target_link_libraries(celm PRIVATE celm::onnxruntime)
 else()
   target_sources(celm PRIVATE backbones/without_onnx.cpp)
+endif()
+if(CELM_WITH_MPI)
+  target_sources(celm PRIVATE ranks/mpi.cpp)
+  target_link_libraries(celm PRIVATE MPI::MPI_CXX)
+else()
+  target_sources(celm PRIVATE ranks/without_mpi.cpp)
 endif()
 if(CELM_WITH_MATIO)
   target_sources(celm_io PRIVATE io/matlab.cpp)

@@ -52,6 +52,21 @@ if(CELM_BUILD_EXAMPLES)
   set_tests_properties(example-volumes PROPERTIES LABELS slow PASS_REGULAR_EXPRESSION "elm-lrf-3d: (8[5-9]|9.)\\.")
 endif()
 
+if(CELM_WITH_MPI)
+  add_executable(celm_rank_tests ranks/on_each_rank.cpp)
+  target_include_directories(celm_rank_tests PRIVATE .)
+  target_compile_options(celm_rank_tests PRIVATE -O1)
+  target_link_libraries(celm_rank_tests PRIVATE celm::celm GTest::gmock)
+  set(mpi_settings OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
+    OMPI_MCA_btl=self,vader)
+  foreach(ranks 2 3)
+    add_test(NAME ranks-${ranks} COMMAND ${MPIEXEC_EXECUTABLE} -n ${ranks} $<TARGET_FILE:celm_rank_tests> --gtest_brief=1)
+  endforeach()
+  set_tests_properties(ranks-2 ranks-3 PROPERTIES TIMEOUT 600 ENVIRONMENT "${mpi_settings};OMP_NUM_THREADS=1")
+  string(JOIN " " launcher ${mpi_settings} ${MPIEXEC_EXECUTABLE})
+  target_compile_definitions(celm_tests PRIVATE CELM_MPIRUN="${launcher}")
+endif()
+
 foreach(way installed fetched)
   add_test(NAME package-${way}
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check ${way} ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
@@ -61,3 +76,9 @@ endforeach()
 # `package/check` builds this as a user would. The target is for the compiler's warnings and for clang-tidy.
 add_executable(celm_package_application EXCLUDE_FROM_ALL package/application.cpp)
 target_link_libraries(celm_package_application PRIVATE celm::io)
+
+# Only the preset `fuzz` can link this. In the others it is there for clang-tidy.
+add_executable(celm_fuzz EXCLUDE_FROM_ALL fuzz/parsers.cpp)
+target_include_directories(celm_fuzz PRIVATE .)
+target_compile_definitions(celm_fuzz PRIVATE CELM_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+target_link_libraries(celm_fuzz PRIVATE celm::io ZLIB::ZLIB -fsanitize=fuzzer)

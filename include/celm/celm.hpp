@@ -13,6 +13,7 @@
 #include <celm/data/readers.hpp>
 #include <celm/data/sampling.hpp>
 #include <celm/data/scene_files.hpp>
+#include <celm/data/shares.hpp>
 #include <celm/data/superpixels.hpp>
 #include <celm/data/writers.hpp>
 #include <celm/eval/calibration.hpp>

@@ -80,7 +80,9 @@ FitOptions fit_options(const Arguments& arguments) {
       .seed = arguments.seed,
       .max_bytes = arguments.max_size,
       .keeps_state = arguments.keeps_state,
-      .quantises = arguments.quantises};
+      .quantises = arguments.quantises,
+      .checkpoint = arguments.checkpoint,
+      .checkpoint_seconds = arguments.checkpoint_seconds};
   if (arguments.lambda != "auto")
     options.lambda = parse_number<double>(arguments.lambda,
                                           concat("--lambda is '", arguments.lambda, "', not a number or auto"));
@@ -150,21 +152,35 @@ Expected expected_by(const TrainedModel& model) {
           model.columns};
 }
 
-Splits load_training_data(const Arguments& arguments, const Expected& expected) {
-  Splits data = load_dataset(arguments.data, read_options(arguments, expected, ProgressBar{}));
-  if (data.train.empty()) throw Error(arguments.data, ": it has a test part but no training part");
+Splits load_share(const Arguments& arguments, const Expected& expected, const Team& team) {
+  const ProgressBar bar;
+  ReadOptions options = read_options(arguments, expected, bar);
+  options.team = team;
+  Splits data = load_dataset(arguments.data, options);
+  if (team.rank() > 0) return data;
+  if (data.train.empty())
+    throw Error(arguments.data, team.size() > 1 ? ": it has fewer training samples than there are ranks"
+                                                : ": it has a test part but no training part");
   if (arguments.test)
     data.test =
         load_scored_data(*arguments.test, arguments,
                          {data.train.shape(), expected.targets ? std::optional{data.train.classes} : std::nullopt,
                           data.train.columns});
-  if (const auto limit = arguments.limit) {
-    if (!expected.targets && *limit < std::ssize(data.train.classes))
-      throw UsageError("--limit is ", *limit, ", but there are ", data.train.classes.size(), " classes");
-    data.train = stratified_sample(data.train, *limit, arguments.seed);
-  }
-  data.train = weighted(data.train, arguments.class_weights);
   return data;
+}
+
+Dataset limited_and_weighted(Dataset train, const Arguments& arguments) {
+  if (const auto limit = arguments.limit) {
+    if (!train.has_targets() && *limit < std::ssize(train.classes))
+      throw UsageError("--limit is ", *limit, ", but there are ", train.classes.size(), " classes");
+    train = stratified_sample(train, *limit, arguments.seed);
+  }
+  return weighted(train, arguments.class_weights);
+}
+
+Splits load_training_data(const Arguments& arguments, const Expected& expected) {
+  const Splits data = load_share(arguments, expected, {});
+  return {limited_and_weighted(data.train, arguments), data.test};
 }
 
 Dataset load_scored_data(const std::string& path, const Arguments& arguments, const Expected& expected) {

@@ -12,6 +12,7 @@ class Architecture;
 class Model;
 struct Dataset;
 struct FitOptions;
+class Team;
 struct Splits;
 struct TrainedModel;
 }  // namespace celm
@@ -27,6 +28,8 @@ struct Arguments {
 
   std::optional<std::string> model;
   std::optional<std::string> backbone;
+  std::string checkpoint;
+  double checkpoint_seconds = 60;
   std::vector<std::string> settings;
   std::string lambda = "auto";
   std::string task = "classification";
@@ -82,7 +85,13 @@ struct Expected {
 Expected expected_by(const Arguments& arguments, const Architecture& architecture);
 Expected expected_by(const TrainedModel& model);
 
-/// The training part, limited and weighted, and the test part.
+/// This rank's share of the training part, and for rank 0 the test part.
+Splits load_share(const Arguments& arguments, const Expected& expected, const Team& team);
+
+/// After `--limit` and `--class-weight`.
+Dataset limited_and_weighted(Dataset train, const Arguments& arguments);
+
+/// Both of those, for one process.
 Splits load_training_data(const Arguments& arguments, const Expected& expected);
 
 /// The part of `path` that is scored. Throws unless its samples have the shape.

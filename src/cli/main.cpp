@@ -120,6 +120,10 @@ class CommandLine {
            "Of the cross-validation; 0 for none (default: 5 or 3 if there is no test data)", at_least(0));
     option({train_}, "--max-size", "SIZE", given_.max_size, "Of the model file, such as 2MB",
            CLI::AsSizeValue{true});
+    option({train_}, "--checkpoint", "FOLDER", given_.checkpoint,
+           "Keep running sums there, from which the same command goes on if this one is killed");
+    option({train_}, "--checkpoint-every", "SECONDS", given_.checkpoint_seconds,
+           "Between those writes (default: 60)", CLI::NonNegativeNumber);
     flag({train_}, "--keep-state", given_.keeps_state,
          "Save what `celm update` needs, which may include the samples");
     flag({update_}, "--remove", given_.removes, "Take DATA's samples out of the model");

@@ -1,8 +1,10 @@
 // The subcommands that fit a model.
 
+#include <cstdlib>
 #include <iostream>
 
 #include <celm/data/pictures.hpp>
+#include <celm/data/shares.hpp>
 #include <celm/models/classifier.hpp>
 #include <celm/models/report.hpp>
 
@@ -77,29 +79,58 @@ FitOptions watched(FitOptions options, const Arguments& arguments, const Progres
 }
 
 /// Large sets gain little from the last third of their samples, and would wait long for five more fits.
-Index usual_folds(const Splits& data) {
-  if (!data.test.empty() || data.train.has_targets()) return 0;
-  return data.train.size() <= 5000 ? 5 : 3;
+Index usual_folds(const Dataset& train, bool has_test) {
+  if (has_test || train.has_targets()) return 0;
+  return train.size() <= 5000 ? 5 : 3;
+}
+
+/// Open MPI and MPICH each tell their processes how many there are.
+Team launched_team() {
+  for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE"}) {
+    if (const char* size = std::getenv(name); size != nullptr && std::string_view{size} != "1")
+      return Team::world();
+  }
+  return {};
+}
+
+void train_on(const Team& team, const Arguments& arguments) {
+  FitOptions options = fit_options(arguments);
+  const Architecture architecture = choose_architecture(arguments, options);
+  Model model{parse_name<Task>(arguments.task, "--task"), architecture};
+  const bool writes = team.rank() == 0;
+  team.together([&] {
+    if (!writes) return;
+    const std::vector<std::string> inputs{arguments.data, arguments.test.value_or(""),
+                                          arguments.preview.value_or(""), arguments.backbone.value_or("")};
+    require_output(arguments.output, inputs);
+    require_output(arguments.preview, {inputs[0], inputs[1]});
+  });
+  Splits data = load_share(arguments, expected_by(arguments, architecture), team);
+  const bool has_test = team.exchange(data.test.empty() ? "" : "test").front() == "test";
+
+  with_all_shares(team, data.train, [&](const Dataset& all) {
+    const Dataset train = limited_and_weighted(all, arguments);
+    if (arguments.preview) require_image(train.shape(), "--preview");
+    options.folds = arguments.folds.value_or(usual_folds(train, has_test));
+    const FitReport report = model.fit(train, watched(options, arguments, ProgressBar{}));
+    if (!writes) return;
+    model.save(arguments.output);
+    if (arguments.preview) write_png(*arguments.preview, draw_inputs(model.model(), train));
+    if (has_test && data.test.shape() != train.shape())  // rank 0 had only grey pictures
+      data.test = load_scored_data(arguments.test.value_or(arguments.data), arguments, expected_by(model.model()));
+    print_results(model, report, data.test, arguments.output, arguments.json);
+  });
 }
 
 }  // namespace
 
 void train(const Arguments& arguments) {
-  FitOptions options = fit_options(arguments);
-  const Architecture architecture = choose_architecture(arguments, options);
-  Model model{parse_name<Task>(arguments.task, "--task"), architecture};
-  const std::vector<std::string> inputs{arguments.data, arguments.test.value_or(""), arguments.preview.value_or(""),
-                                        arguments.backbone.value_or("")};
-  require_output(arguments.output, inputs);
-  require_output(arguments.preview, {inputs[0], inputs[1]});
-  const Splits data = load_training_data(arguments, expected_by(arguments, architecture));
-  if (arguments.preview) require_image(data.train.shape(), "--preview");
-  options.folds = arguments.folds.value_or(usual_folds(data));
-
-  const FitReport report = model.fit(data.train, watched(options, arguments, ProgressBar{}));
-  model.save(arguments.output);
-  if (arguments.preview) write_png(*arguments.preview, draw_inputs(model.model(), data.train));
-  print_results(model, report, data.test, arguments.output, arguments.json);
+  const Team team = launched_team();
+  try {
+    team.together([&] { train_on(team, arguments); });
+  } catch (const std::exception&) {
+    if (team.rank() == 0) throw;  // it has been told, and speaks for all
+  }
 }
 
 void update(const Arguments& arguments) {

@@ -89,8 +89,12 @@ void require_depth(std::vector<PictureFile>& files) {
   std::set<std::pair<fs::path, std::string>> folders;
   for (const PictureFile& file : files) {
     if (!folders.emplace(fs::path{file.path}.parent_path(), file.label).second) continue;
-    for (const fs::path& other : visible_entries(fs::absolute(file.path).parent_path()))
-      candidates.push_back({fs::path{file.path}.replace_filename(other.filename()), file.label});
+    const fs::path own = fs::path{file.path}.parent_path();
+    for (const fs::path& folder : {own, own.parent_path() / "depth"}) {
+      if (!is_directory(fs::absolute(folder / "."))) continue;
+      for (const fs::path& other : visible_entries(fs::absolute(folder / ".")))
+        candidates.push_back({folder / other.filename(), file.label});
+    }
   }
   std::erase_if(candidates,
                 [](const PictureFile& file) { return !mentions_depth(file) || !is_picture(file.path); });

@@ -11,7 +11,8 @@ namespace celm::io {
 /// have no depth map nothing changes, and if only some lack one that is an error.
 void pair_with_depth(std::vector<PictureFile>& files);
 
-/// The same for a model that needs the pairs. It also looks beside each picture.
+/// The same for a model that needs the pairs. It also looks beside each picture, and in a folder "depth" beside its
+/// own.
 void require_depth(std::vector<PictureFile>& files);
 
 /// The colours followed by the depth. Zeros in the map are holes, and are filled from around them.

@@ -35,6 +35,11 @@ struct Parts {
 using Part = Parts::Read Parts::*;
 Part part_named(std::string_view name);
 
+/// The first and the end of this rank's run among that many samples.
+inline std::pair<Index, Index> share_of(Index count, const Team& team) {
+  return {count * team.rank() / team.size(), count * (team.rank() + 1) / team.size()};
+}
+
 /// ASCII letters only.
 std::string lower_case(std::string_view text);
 

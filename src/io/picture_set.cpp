@@ -4,6 +4,7 @@
 
 #include "files/file_error.hpp"
 #include "io/depth.hpp"
+#include "io/parts.hpp"
 #include "io/picture_set.hpp"
 #include "io/raster.hpp"
 #include "io/sample_store.hpp"
@@ -124,6 +125,11 @@ Dataset read_picture_set(std::vector<PictureFile> files, const ReadOptions& opti
   require_picture_shape(colours);
   Shape shape = has_depth ? Shape{size.height(), size.width(), 4} : colours;
   Picture::require_size(shape.height(), shape.width());
+
+  const auto [begin, end] = share_of(std::ssize(files), options.team);
+  if (begin == end) return {};
+  files.resize(end);
+  files.erase(files.begin(), files.begin() + begin);
 
   const auto store =
       std::make_shared<SampleStore>(options.memory > 0 ? options.memory / 32 : available_memory() / 8);

@@ -66,13 +66,21 @@ Splits load_dataset(const std::filesystem::path& path, const ReadOptions& option
   const io::Parts parts = find_parts(path);
   Splits splits;
   ReadOptions alike = options;
+  alike.team = {};
   if (parts.train) {
     splits.train = read_part(parts.train, options);
     alike.shape = splits.train.shape();
     alike.columns = splits.train.columns;
     if (options.targets) alike.targets = splits.train.classes;
-    if (parts.are_pictures) splits.train.groups = groups_with_duplicates(splits.train);
+    if (parts.are_pictures && !splits.train.empty()) splits.train.groups = groups_with_duplicates(splits.train);
+    if (!parts.are_pictures && options.team.size() > 1) {  // of pictures, only the share was decoded
+      const auto [begin, end] = io::share_of(splits.train.size(), options.team);
+      std::vector<Index> own(end - begin);
+      std::iota(own.begin(), own.end(), begin);
+      splits.train = splits.train.subset(own);
+    }
   }
+  if (options.team.rank() > 0) return splits;
   splits.test = read_scored_part(parts, alike);
   if (!splits.train.empty() && !splits.test.empty() && splits.train.shape() != splits.test.shape()) {
     throw Error(path.string(), ": its training samples are ", splits.train.shape(), ", but its test samples are ",

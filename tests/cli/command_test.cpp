@@ -65,6 +65,41 @@ TEST_F(Command, AccuracyIsNullWithoutTestDataAndAnArchitectureFileTrains) {
   EXPECT_EQ(trained["features"], 7);
 }
 
+#ifdef CELM_MPIRUN
+
+TEST_F(Command, RanksTrainOneModelOfAFolderAndABadFileEndsThemAll) {
+  write_folders(folder / "pictures", stripes(150));
+  const std::string options =
+      " --model elm-lrf --set filters=2 --set stride=3 --precision float64 --threads 1 --json";
+  const auto alone = run("train pictures -o alone.celm" + options).json();
+  const auto shared = run("train pictures -o shared.celm" + options, CELM_MPIRUN " -n 3").json();
+  EXPECT_EQ(shared["samples"], 150);
+  EXPECT_EQ(shared["estimate"]["accuracy"], alone["estimate"]["accuracy"]);
+  const auto weights = [&](const char* name) {
+    return TrainedModel::load(folder / name).head.weights.as<double>();
+  };
+  EXPECT_LT(error(weights("shared.celm"), weights("alone.celm")), 1e-8);
+
+  folder.write("pictures/2/last.png", "");
+  const Outcome failed = run("train pictures -o failed.celm" + options, CELM_MPIRUN " -n 2");
+  EXPECT_EQ(failed.status, 1);
+  EXPECT_THAT(failed.err, says("rank 1", "last.png"));
+}
+
+#else
+
+TEST_F(Command, ABuildWithoutMpiRefusesToRunAsOneOfSeveralRanks) {
+  EXPECT_THAT(run("train data -o m.celm", "OMPI_COMM_WORLD_SIZE=2").err, says("CELM_WITH_MPI"));
+}
+
+#endif
+
+TEST_F(Command, ABackboneNeedsItsModelAndScenesNeedTheLibrary) {
+  EXPECT_THAT(train("--backbone net.onnx").err, says("pretrained"));
+  EXPECT_THAT(run("train data -o m.celm --backbone net.onnx").err, says("net.onnx"));
+  EXPECT_THAT(train("--task segmentation").err, says("whole scenes"));
+}
+
 TEST_F(Command, PredictKeepsNamesAsText) {
   ASSERT_EQ(train().status, 0);
   fs::create_directory(folder / "=in");

@@ -43,6 +43,9 @@ class SymmetricMatrix {
   MatrixView<T> tile(Index i, Index j) { return tile_of(tiles_.data(), i, j); }
   MatrixView<const T> tile(Index i, Index j) const { return tile_of(tiles_.data(), i, j); }
 
+  /// All tiles, whole.
+  std::span<T> values() { return tiles_.values(); }
+
   /// Needs col <= row.
   T& operator()(Index row, Index col) { return tiles_[offset(row, col)]; }
   T operator()(Index row, Index col) const { return tiles_[offset(row, col)]; }

@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include <celm/core/team.hpp>
 #include <celm/data/source.hpp>
 
 namespace celm {
@@ -37,6 +38,8 @@ struct Dataset {
   bool is_kernel = false;                      ///< set by a last layer, for the solver: see `Problem::is_kernel`
   Source targets{};                            ///< the numbers to predict, in place of labels
   std::vector<std::string> columns{};          ///< the names of a sample's values, if a table's header gave them
+  Team team{};                                 ///< this and the next: see `with_all_shares`
+  std::vector<int> homes{};                    ///< the rank that holds each sample
 
   /// For regression: a row of numbers for each sample. Its columns are called `target`, or `target1` and so on,
   /// unless they are named.

@@ -31,6 +31,8 @@ struct ReadOptions {
   /// Without a `shape`, the height and width that larger pictures get. If it is empty they keep their aspect ratio,
   /// at the area of 64x64.
   std::optional<Shape> largest{};
+  /// `load_dataset` gives each rank its run of the training part, and only rank 0 the test part.
+  Team team{};
 
   template <class... Parts>
   void remark(const Parts&... parts) const {

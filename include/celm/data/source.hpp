@@ -91,7 +91,7 @@ class Source {
   /// Reads chunks on celm's threads and calls task(first, batch) on each. `first` is its place in `indices`.
   template <Scalar T, class Task>
   void visit(Indices indices, const Task& task) const {
-    parallel_ranges(std::ssize(indices), chunk_size_, [&](Index first, Index count) {
+    parallel_ranges(std::ssize(indices), chunk_for(std::ssize(indices)), [&](Index first, Index count) {
       auto chunk = Tensor<T>::uninitialized(shape_.times(count));
       read(indices.subspan(first, count), chunk.batch());
       task(first, chunk.batch());
@@ -101,7 +101,7 @@ class Source {
   /// Reads on celm's threads.
   template <Scalar T>
   void gather(Indices indices, Batch<T> out) const {
-    parallel_ranges(out.size, chunk_size_, [&](Index first, Index count) {
+    parallel_ranges(out.size, chunk_for(out.size), [&](Index first, Index count) {
       read(indices.subspan(first, count), out.range(first, count));
     });
   }
@@ -167,6 +167,9 @@ class Source {
  private:
   template <Scalar T>
   using Reader = std::function<void(Indices, Batch<T>)>;
+
+  /// A few samples may be costly ones, so they too are shared among the threads.
+  Index chunk_for(Index count) const { return std::min(chunk_size_, std::max<Index>(divide_up(count, 8), 4)); }
 
   Index size_ = 0;
   Shape shape_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <ostream>
 #include <string>
@@ -28,6 +29,9 @@ struct FitOptions {
   bool keeps_state = false;  ///< so that `partial_fit` can go on from this fit
   Tuning tuning{};
   bool quantises = false;  ///< keep a classifier's large weights in 8 bits
+                           /// A folder for the running sums. The same fit goes on from them if this one is killed.
+  std::filesystem::path checkpoint{};
+  double checkpoint_seconds = 60;  ///< between writes
 };
 
 /// What a fit chose, and how long it took.

@@ -9,6 +9,7 @@
 #include <string>
 #include <utility>
 
+#include <celm/core/checkpoint.hpp>
 #include <celm/core/stopwatch.hpp>
 #include <celm/data/cache.hpp>
 #include <celm/data/duplicates.hpp>
@@ -109,6 +110,7 @@ inline FitOptions lasting_options(FitOptions options) {
   options.threads = 0;
   options.memory = options.folds = 0;
   options.progress = {};
+  options.checkpoint.clear();
   return options;
 }
 
@@ -141,8 +143,8 @@ struct Fitted : Training {
   Learners learners;
 };
 
-inline Fitted fit_once(Task task, const Architecture& architecture, const Dataset& data,
-                       const FitOptions& options) {
+inline Fitted fit_once(Task task, const Architecture& architecture, const Dataset& data, const FitOptions& options,
+                       Checkpoint* checkpoint) {
   const Stopwatch stopwatch;
   FitReport report{.samples = data.size()};
   const Context context = context_for(options, report);
@@ -165,7 +167,12 @@ inline Fitted fit_once(Task task, const Architecture& architecture, const Datase
 
   // Learned layers make their augmented rows only while they learn, so such equations could not be added to.
   const bool keeps_equations = options.keeps_state && (!are_learned || features.size() == data.size());
-  const Problem problem = problem_for(features, options.intercept, context);
+  Problem problem = problem_for(features, options.intercept, context);
+  if (std::ssize(features.homes) == features.size()) {
+    problem.team = features.team;
+    problem.homes = features.homes;
+  }
+  problem.checkpoint = checkpoint;
   RidgeFit fit =
       fit_ridge(problem, {options.lambda, options.solver, keeps_equations, options.tuning}, context.part(2));
 
@@ -199,13 +206,13 @@ inline Fitted fit_once(Task task, const Architecture& architecture, const Datase
   report.solve_bytes = fit.bytes;
   report.iterations = fit.iterations;
   finish_report(report, stopwatch);
-  if (options.solver != Solver::automatic)
+  if (options.solver != Solver::automatic && data.team.size() == 1)
     report.residual = relative_residual(problem, fit.head, fit.lambda, context);
   return {{std::move(model), std::move(report)}, std::move(learners)};
 }
 
 /// Fits the layers and the weights anew without each fold in turn. Only the architecture and lambda carry over.
-inline void add_estimate(Fitted& training, const FitOptions& options) {
+inline void add_estimate(Fitted& training, const FitOptions& options, Checkpoint* checkpoint) {
   const Dataset& data = training.learners.data;
   FitOptions again = options;
   again.lambda = training.model.lambda;
@@ -218,7 +225,8 @@ inline void add_estimate(Fitted& training, const FitOptions& options) {
   }
   const CrossValidation validation{
       data, options.folds, options.seed, [&](const Dataset& fitted, const Source& held_out) {
-        const TrainedModel model = fit_once(Task::classification, training.learners.layers, fitted, again).model;
+        const TrainedModel model =
+            fit_once(Task::classification, training.learners.layers, fitted, again, checkpoint).model;
         ++fold;
         return scores_of(model, held_out).gather<double>();
       }};
@@ -242,6 +250,15 @@ inline void shrink(Training& training, const FitOptions& options) {
   training.report.features = training.model.layers.output_shape(training.model.input).size();
 }
 
+/// Of all that this rank adds to the sums.
+inline std::uint64_t fingerprint_of_share(const Dataset& data) {
+  std::vector<Index> own = first_indices(data.size());
+  std::erase_if(own, [&](Index i) { return !data.homes.empty() && data.homes[i] != data.team.rank(); });
+  const Source answers = Problem::of(data).targets;
+  return fingerprint(std::array{fingerprint(hash_each(data.samples.subset(own))), fingerprint(hash_each(answers)),
+                                fingerprint(data.weights)});
+}
+
 inline Training plan_and_train(Task task, const Architecture& architecture, Dataset data, FitOptions options) {
   const ThreadLimit limit{options.threads};
   require_sound(task, options);
@@ -251,10 +268,16 @@ inline Training plan_and_train(Task task, const Architecture& architecture, Data
   if (task == Task::regression && options.precision == Precision::automatic && data.shape().rank() == 1)
     options.precision = Precision::float64;
   if (options.folds > 0) data.groups = groups_with_duplicates(data);
-  Fitted training = fit_once(task, architecture, data, options);
-  if (options.folds > 0) add_estimate(training, options);
+  if (data.team.size() > 1) options.memory = data.team.agreed_memory(options.memory);
+  const auto checkpoint = options.checkpoint.empty()
+                              ? nullptr
+                              : std::make_unique<Checkpoint>(options.checkpoint, options.checkpoint_seconds,
+                                                             fingerprint_of_share(data));
+  Fitted training = fit_once(task, architecture, data, options, checkpoint.get());
+  if (options.folds > 0) add_estimate(training, options, checkpoint.get());
   shrink(training, options);
   if (options.max_bytes > 0) require_within(training.model.bytes(), options.max_bytes);
+  if (checkpoint) checkpoint->clear();
   return {std::move(training.model), std::move(training.report)};
 }
 

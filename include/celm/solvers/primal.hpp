@@ -11,6 +11,7 @@
 #include <celm/solvers/pilot.hpp>
 #include <celm/solvers/principal.hpp>
 #include <celm/solvers/problem.hpp>
+#include <celm/solvers/running_sums.hpp>
 #include <celm/solvers/system.hpp>
 
 namespace celm {
@@ -49,10 +50,14 @@ class PrimalForm {
     if constexpr (max_directions > 0) {
       directions_ = principal_directions(pilot.rows, max_directions, context.random()).vectors.template cast<T>();
     }
+    if (problem.needs_sums())
+      pilot_key_ =
+          fingerprint(std::array{fingerprint(pilot.rows.values()), fingerprint(centre_.values()),
+                                 fingerprint(directions_.values()), static_cast<std::uint64_t>(Block::precision)});
     pilot.rows = {};
     order_ = width_ + directions_.rows();
-    gram_ = Matrix{order_ + 1, problem.outputs()};
-    rounding_.resize(gram_.rows());
+    sums_.gram = Matrix{order_ + 1, problem.outputs()};
+    sums_.rounding.resize(sums_.gram.rows());
   }
 
   double scale() const { return scale_; }
@@ -60,14 +65,14 @@ class PrimalForm {
   RidgeSystem<T> system(Index count) {
     accumulate(count);
     Tensor<T> sides = read_border();
-    return centred({gram_.leading(order_), std::move(sides)});
+    return centred({sums_.gram.leading(order_), std::move(sides)});
   }
 
   RidgeSystem<T> final_system() {
     accumulate(std::ssize(rows_));
     Tensor<T> sides = read_border();
-    gram_.shrink(order_);
-    return centred({std::move(gram_), std::move(sides)});
+    sums_.gram.shrink(order_);
+    return centred({std::move(sums_.gram), std::move(sides)});
   }
 
   /// The solution may hold several fits side by side.
@@ -140,14 +145,14 @@ class PrimalForm {
     for (Index j = 0; j < order_; ++j) {
       const auto x = map(solution.view().row(j)).template cast<double>();
       const double square = x.square().sum();
-      added.rounding += rounding_[j] * square;
+      added.rounding += sums_.rounding[j] * square;
       added.arithmetic += (arithmetic_noise<T>(order_) * diagonal_[j] + row_noise) * square;
       penalty += lambda * square;
       explained += (x * map(sides.view().row(j)).template cast<double>()).sum();
     }
-    for (Index j = order_; j < std::ssize(rounding_) && problem_.labels.empty(); ++j)
-      added.rounding += rounding_[j];
-    const double spread = target_squares_ - total_weight_ * map(target_means_).square().sum();
+    for (Index j = order_; j < std::ssize(sums_.rounding) && problem_.labels.empty(); ++j)
+      added.rounding += sums_.rounding[j];
+    const double spread = sums_.target_squares - total_weight_ * map(target_means_).square().sum();
     const double bearable =
         0.02 * std::max(spread - explained - penalty, 0.0) + 1e-3 * penalty + std::numeric_limits<double>::min();
     return {added.rounding / bearable, added.arithmetic / bearable};
@@ -164,33 +169,39 @@ class PrimalForm {
     if (!problem_.weights.empty()) {  // a block shares its scales, so it takes rows of like weight
       std::ranges::stable_sort(pending, {}, [&](Index row) { return problem_.weights[row]; });
     }
+    sums_.begin(problem_, pending, pilot_key_, context_);
     // A stride of many cache lines would put a column of the block into one cache set.
     auto buffer =
-        Tensor<T>::uninitialized({std::min(block_rows, std::ssize(pending)), round_up(gram_.rows(), 32) + 16});
-    std::vector<Index> outliers;
+        Tensor<T>::uninitialized({std::min(block_rows, std::ssize(pending)), round_up(sums_.gram.rows(), 32) + 16});
     const auto in_blocks = [&](Indices rows, const auto& add) {
       for (Index first = 0; first < std::ssize(rows); first += block_rows) {
         const Index length = std::min(block_rows, std::ssize(rows) - first);
-        add(rows.subspan(first, length), buffer.view().row_range(0, length).col_range(0, gram_.rows()));
+        add(rows.subspan(first, length), buffer.view().row_range(0, length).col_range(0, sums_.gram.rows()));
       }
     };
-    in_blocks(pending, [&](Indices rows, MatrixView<T> block) {
-      context_.report("features", added_, std::ssize(rows_));
+    in_blocks(Indices{pending}.subspan(sums_.done), [&](Indices rows, MatrixView<T> block) {
+      context_.report("features", added_ + sums_.done * (count - added_) / std::ssize(pending), std::ssize(rows_));
       const std::vector<double> squares = fill(rows, block);
       for (Index i = 0; i < block.rows; ++i) {
-        target_squares_ += map(block.row(i).last(problem_.outputs())).template cast<double>().square().sum();
+        sums_.target_squares += map(block.row(i).last(problem_.outputs())).template cast<double>().square().sum();
         if (rounds && squares[i] > outlier_square_) {
-          outliers.push_back(rows[i]);
+          sums_.is_outlier[sums_.done + i] = 1;
           map(block.row(i)) = 0;
         }
       }
       add_block(block);
-      added_ += block.rows;
+      sums_.advance(problem_, block.rows);
     });
+    std::vector<Index> outliers;
+    for (std::size_t i = 0; i < pending.size(); ++i) {
+      if (sums_.is_outlier[i] != 0) outliers.push_back(pending[i]);
+    }
     in_blocks(outliers, [&](Indices rows, MatrixView<T> block) {  // they would set every column's scale
       fill(rows, block);
-      backend::add_gram(gram_, backend::transposed(block));
+      backend::add_gram(sums_.gram, backend::transposed(block));
     });
+    sums_.end(problem_);
+    added_ = count;
   }
 
   /// Lays the rows out as the class comment shows. Returns each one's |h - c|^2.
@@ -214,28 +225,28 @@ class PrimalForm {
   void add_block(ConstView<T> block) {
     if constexpr (rounds) {
       const auto rounded = Block::of_columns(block);
-      rounded.add_gram_to(gram_);
-      for (Index j = 0; j < block.cols; ++j) rounding_[j] += rounded.noise(j);
+      rounded.add_gram_to(sums_.gram);
+      for (Index j = 0; j < block.cols; ++j) sums_.rounding[j] += rounded.noise(j);
     } else {
-      backend::add_gram(gram_, backend::transposed(block));
+      backend::add_gram(sums_.gram, backend::transposed(block));
     }
   }
 
   /// Notes the diagonal and the means, which stay zero without an intercept. Returns the centred H^T T.
   Tensor<T> read_border() {
     const Index outputs = problem_.outputs();
-    total_weight_ = gram_(order_, order_);
+    total_weight_ = sums_.gram(order_, order_);
     const double share = problem_.intercept ? 1 / total_weight_ : 0;
     means_ = Tensor<double>(1, order_);
     target_means_ = Tensor<double>(1, outputs);
     diagonal_.resize(order_);
     Tensor<T> sides(order_, outputs);
-    for (Index k = 0; k < outputs; ++k) target_means_[k] = share * gram_(order_ + 1 + k, order_);
+    for (Index k = 0; k < outputs; ++k) target_means_[k] = share * sums_.gram(order_ + 1 + k, order_);
     for (Index j = 0; j < order_; ++j) {
-      diagonal_[j] = gram_(j, j);
-      means_[j] = share * gram_(order_, j);
+      diagonal_[j] = sums_.gram(j, j);
+      means_[j] = share * sums_.gram(order_, j);
       for (Index k = 0; k < outputs; ++k) {
-        sides(j, k) = static_cast<T>(gram_(order_ + 1 + k, j) - gram_(order_, j) * target_means_[k]);
+        sides(j, k) = static_cast<T>(sums_.gram(order_ + 1 + k, j) - sums_.gram(order_, j) * target_means_[k]);
       }
     }
     return sides;
@@ -261,9 +272,8 @@ class PrimalForm {
   double scale_ = 0;
 
   Index added_ = 0;
-  Matrix gram_;
-  std::vector<double> rounding_;  // the sum of squared rounding errors in each column
-  double target_squares_ = 0;
+  std::uint64_t pilot_key_ = 0;
+  RunningSums<T> sums_;
 
   // Of the latest system.
   double total_weight_ = 0;

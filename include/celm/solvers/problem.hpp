@@ -7,10 +7,13 @@
 
 #include <celm/backend/operations.hpp>
 #include <celm/core/eigen.hpp>
+#include <celm/core/team.hpp>
 #include <celm/data/dataset.hpp>
 #include <celm/data/source.hpp>
 
 namespace celm {
+
+class Checkpoint;
 
 /// Minimise sum_i w_i |h_i B + b - t_i|^2 + lambda |B|^2, over the weights B and perhaps the intercept b.
 struct Problem {
@@ -23,6 +26,11 @@ struct Problem {
   /// Whether feature j is a kernel between the row and row j. The penalty is then lambda tr(B^T K B), which makes
   /// this kernel ridge regression.
   bool is_kernel = false;
+  // The primal form of Cholesky shares its sums among a team, by the rank that holds each row, and keeps
+  // checkpoints.
+  Team team{};
+  std::vector<int> homes{};
+  Checkpoint* checkpoint = nullptr;
 
   static Problem classification(const Dataset& data, bool intercept = true) {
     const auto one_hot = [labels = data.labels](Indices indices, auto out) {
@@ -46,6 +54,7 @@ struct Problem {
             pick(weights, rows),     pick(groups, rows),     pick(labels, rows)};
   }
 
+  bool needs_sums() const { return team.size() > 1 || checkpoint != nullptr; }
   Index width() const { return features.shape().size(); }
   Index outputs() const { return targets.shape().size(); }
   double weight(Index row) const { return weights.empty() ? 1 : weights[row]; }

@@ -49,6 +49,10 @@ class RidgePlan {
     }
     if (!fit_.has_converged)
       context_.remark("the solver stopped after ", fit_.iterations, " steps, short of its tolerance");
+    if (problem_.needs_sums() && (fit_.solver != Solver::cholesky || fit_.is_dual || !is_exact()))
+      context_.remark(
+          "only Cholesky with more samples than features shares its work among ranks and keeps checkpoints, and "
+          "this fit did neither");
     fit_.lambda = *options_.lambda;
     return std::move(fit_);
   }

@@ -34,7 +34,9 @@ inline SolverChoice choose_solver(const Problem& problem, Indices rows, const Ri
   const double value_bytes = precision == Precision::float64 ? 8 : 4;
   if ((options.lambda ? 1 : 2) * value_bytes / 4 * backend::SymmetricMatrix<float>::bytes(order) > 0.8 * memory)
     return {Solver::cg};
-  if (problem.labels.empty() || options.keeps_equations || context.precision != Precision::automatic) return {};
+  if (problem.labels.empty() || options.keeps_equations || problem.needs_sums() ||
+      context.precision != Precision::automatic)
+    return {};
 
   const auto count = static_cast<double>(rows.size());
   const auto width = static_cast<double>(problem.width());

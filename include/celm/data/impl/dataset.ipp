@@ -51,6 +51,8 @@ Dataset Dataset::subset(const std::vector<Index>& indices) const {
                  pick(groups, indices)};
   if (has_targets()) result.targets = targets.subset(indices);
   result.columns = columns;
+  result.team = team;
+  result.homes = pick(homes, indices);
   result.origin = [named = origin, places = std::make_shared<const std::vector<Index>>(indices)](Index i) {
     return name(named, (*places)[i]);
   };
