@@ -38,7 +38,9 @@ class Bench:
 
         records = np.fromfile(self.data / "cifar-10/data_batch_1.bin", np.uint8).reshape(-1, 3073)[:256]
         images = records[:, 1:].reshape(-1, 3, 32, 32)
-        arrays, layer, model, saved = (self.work / name for name in ("few.npz", "layer.json", "model.celm", "features.npy"))
+        arrays, layer, model, saved = (
+            self.work / name for name in ("few.npz", "layer.json", "model.celm", "features.npy")
+        )
         np.savez(arrays, x=images, y=records[:, 0])
         layer.write_text(json.dumps({"type": "backbone", "file": str(self.network)}))
         measure(CELM, "train", arrays, "-o", model, "--model", layer, "--limit", 20, "--folds", 0, "--json")
@@ -65,7 +67,13 @@ class Bench:
     def descriptors(self) -> None:
         for options in (["--limit", "1000"], [], ["--set", "head=elm"]):
             self.train("fashion-mnist", "--model", "hog-elm", *options)
-        for options in (["--limit", "1000"], [], ["--set", "coding=llc"], ["--set", "coding=words"], ["--solver", "b-elm"]):
+        for options in (
+            ["--limit", "1000"],
+            [],
+            ["--set", "coding=llc"],
+            ["--set", "coding=words"],
+            ["--solver", "b-elm"],
+        ):
             self.train("cifar-10", "--model", "sift", *options)
 
     def modalities(self) -> None:
@@ -75,7 +83,9 @@ class Bench:
 
     def cubes(self) -> None:
         pines = self.data / "indian-pines"
-        self.show(EXAMPLES / "hyperspectral", pines / "Indian_pines_corrected.mat", pines / "Indian_pines_gt.mat")
+        files = pines / "Indian_pines_corrected.mat", pines / "Indian_pines_gt.mat"
+        for window in (39, 5):
+            self.show(EXAMPLES / "hyperspectral", *files, "--window", window)
         random = np.random.default_rng(0)  # noisy fields at the size of Pavia University
         truth = (random.integers(1, 10, (61, 34)) * (random.random((61, 34)) < 0.2)).repeat(10, 0).repeat(10, 1)
         np.save(self.work / "truth.npy", truth)

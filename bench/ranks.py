@@ -30,7 +30,9 @@ def main() -> None:
             launcher = ["mpirun", "-n", str(ranks)] if ranks > 1 else []
             options = ["--model", str(work / "layers.json"), "--threads", str(threads), "--json"]
             result = measure(*launcher, CELM, "train", args.data / "mnist", "-o", work / "model.celm", *options)
-            figures = {key: result[key] for key in ("accuracy", "precision", "train_seconds", "wall_seconds", "peak_gb")}
+            figures = {
+                key: result[key] for key in ("accuracy", "precision", "train_seconds", "wall_seconds", "peak_gb")
+            }
             print(f"{ranks} ranks of {threads} threads, {result['samples'] * (copies + 1)} rows:", figures, flush=True)
 
 

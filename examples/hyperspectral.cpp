@@ -49,6 +49,7 @@ int main(int argc, char** argv) try {
   std::string map_file;
   std::string model_file;
   double fraction = 0.1;
+  int widest = 39;
   int draws = 10;
   int seed = 0;
   bool as_json = false;
@@ -57,6 +58,7 @@ int main(int argc, char** argv) try {
   app.add_option("CUBE", cube, "Height x width x bands, as a MATLAB or .npy file")->required();
   app.add_option("TRUTH", truth, "The class of each pixel, with 0 for none")->required();
   app.add_option("--fraction", fraction, "Of each class to train on");
+  app.add_option("--window", widest, "The widest window, in pixels");
   app.add_option("--draws", draws, "Of the training pixels")->check(CLI::Range(1, 1000));
   app.add_option("--seed", seed, "Of the first draw");
   app.add_option("--map", map_file, "Draw the classified scene as a PNG file");
@@ -71,7 +73,7 @@ int main(int argc, char** argv) try {
   for (int draw = 0; draw < draws; ++draw) {
     const auto run = [&](const celm::MaskSplit& split, Figures& figures, bool saves) {
       const celm::Stopwatch stopwatch;
-      celm::Segmenter model{celm::Scanner::for_spectra(scene.image.shape().channels())};
+      celm::Segmenter model{celm::Scanner::for_spectra(scene.image.shape().channels(), widest)};
       model.fit(celm::Scenes::of({{scene.image, split.train}}, scenes.classes));
       const celm::Mask predicted = model.segment(scene.image);
       const celm::Confusion result = celm::compare(predicted, split.test, std::ssize(scenes.classes));

@@ -98,8 +98,8 @@ void info(const Arguments& arguments) {
     std::cout << "state     " << format_bytes(static_cast<double>(state_bytes)) << " of that, from "
               << model.state->samples << " samples" << (model.state->kept ? ", which it holds" : "") << '\n';
   }
-  std::cout << "latency   " << concat(std::setprecision(3), 1000 * latency)
-            << " ms for one sample on one thread\nlayers\n";
+  std::cout << "latency   " << concat(std::setprecision(3), 1000 * latency) << " ms for one "
+            << (model.scan ? "cell" : "sample") << " on one thread\nlayers\n";
   if (model.scan) print_tree(to_record(*model.scan), 1);
   print_tree(model.layers.record(), 1);
   print_tree(to_record(model.head), 1);

@@ -97,6 +97,9 @@ void train_on(const Team& team, const Arguments& arguments) {
   FitOptions options = fit_options(arguments);
   const Architecture architecture = choose_architecture(arguments, options);
   Model model{parse_name<Task>(arguments.task, "--task"), architecture};
+  const std::vector<std::string> jobs = team.exchange(concat(arguments.data, '\n', arguments.output));
+  if (std::ranges::count(jobs, jobs.front()) != team.size())
+    throw UsageError("the ranks fit one model, so all must name the same DATA and output");
   const bool writes = team.rank() == 0;
   team.together([&] {
     if (!writes) return;

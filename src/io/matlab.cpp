@@ -1,6 +1,7 @@
 #include <fstream>
 
 #include <matio.h>
+#include <zlib.h>
 
 #include <celm/core/context.hpp>
 
@@ -18,18 +19,37 @@ bool is_real_array(const matvar_t& variable, Index rank) {
          *std::min_element(variable.dims, variable.dims + rank) > 1;
 }
 
-/// matio makes up what a file that ends early lacks. In version 5, each variable starts with its type and its
-/// length.
-void require_whole_variables(const std::filesystem::path& path) {
+/// Whether the next `length` bytes are a whole zlib stream with the right checksum.
+bool inflates(std::istream& file, std::streamsize length) {
+  z_stream stream{};
+  int status = inflateInit(&stream);
+  std::vector<char> in(1 << 16);
+  std::vector<Bytef> out(1 << 18);
+  while (status == Z_OK) {
+    if (stream.avail_in == 0) {
+      length -= stream.avail_in = file.read(in.data(), std::min(length, std::ssize(in))).gcount();
+      stream.next_in = reinterpret_cast<Bytef*>(in.data());
+    }
+    stream.next_out = out.data();
+    stream.avail_out = out.size();
+    status = inflate(&stream, Z_NO_FLUSH);
+  }
+  inflateEnd(&stream);
+  return status == Z_STREAM_END;
+}
+
+/// matio makes up what a file that ends early lacks, and reads past damage. In version 5, each variable starts with
+/// its type and its length.
+void require_sound_variables(const std::filesystem::path& path) {
   std::ifstream file{path, std::ios::binary};
   const bool is_swapped = file.seekg(126).get() == 'M';
   std::array<std::uint32_t, 2> tag{};
-  std::uintmax_t end = 128;
-  while (file.seekg(static_cast<std::streamoff>(end)).read(reinterpret_cast<char*>(tag.data()), sizeof tag)) {
-    if (is_swapped) swap_bytes(tag[1]);
-    end += sizeof tag + tag[1];
+  for (std::uintmax_t end = 128;
+       file.seekg(static_cast<std::streamoff>(end)).read(reinterpret_cast<char*>(tag.data()), sizeof tag);) {
+    if (is_swapped) std::ranges::for_each(tag, swap_bytes<std::uint32_t>);
+    if ((end += sizeof tag + tag[1]) > file_size(path)) throw Error("it is truncated");
+    if (tag[0] == MAT_T_COMPRESSED && !inflates(file, tag[1])) throw Error("it is damaged");
   }
-  if (end > file_size(path)) throw Error("it is truncated");
 }
 
 Variable find_variable(mat_t* file, Index rank, const std::string& name) {
@@ -40,7 +60,7 @@ Variable find_variable(mat_t* file, Index rank, const std::string& name) {
     names.emplace_back(next->name);
     if (name.empty() || name == names.back()) found = std::move(next);
   }
-  if (names.empty()) throw Error("it is truncated, or holds no real array of ", rank, " axes");
+  if (names.empty()) throw Error("it holds no real array of ", rank, " axes");
   if (!found || (name.empty() && names.size() > 1))
     throw Error("its arrays of ", rank, " axes are ", join(names), ": name one of them");
   return found;
@@ -51,7 +71,7 @@ Variable find_variable(mat_t* file, Index rank, const std::string& name) {
 Tensor<float> read_matlab(const std::filesystem::path& path, Index rank, const std::string& variable) {
   const std::unique_ptr<mat_t, int (*)(mat_t*)> file{Mat_Open(path.c_str(), MAT_ACC_RDONLY), Mat_Close};
   if (!file) throw Error("it is not a MATLAB file");
-  if (Mat_GetVersion(file.get()) == MAT_FT_MAT5) require_whole_variables(path);
+  if (Mat_GetVersion(file.get()) == MAT_FT_MAT5) require_sound_variables(path);
   const Variable array = find_variable(file.get(), rank, variable);
   const Shape shape{std::vector<Index>(array->dims, array->dims + rank)};
   Context{}.spare_memory(16 * static_cast<double>(shape.size()), concat("an array of ", shape));

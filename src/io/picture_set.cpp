@@ -119,7 +119,9 @@ Dataset read_picture_set(std::vector<PictureFile> files, const ReadOptions& opti
   if (has_channels && options.shape->rank() == 3 && options.shape->channels() == 4) require_depth(files);
   const bool has_depth = !files.empty() && !files.front().depth.empty();
   if (has_depth && !has_channels)
-    options.remark("read ", files.size(), " pictures with their depth maps as a fourth channel");
+    options.remark("read ", files.size(),
+                   " pictures with their depth maps as a fourth channel, which models of two modalities such as "
+                   "cspmpr-elm make the most of");
   const Shape size = options.shape ? *options.shape : typical_size(files, options.largest);
   const Shape colours = size.rank() == 2 || has_depth ? Shape{size.height(), size.width(), 3} : size;
   require_picture_shape(colours);

@@ -29,13 +29,16 @@ Scanner Scanner::for_photographs(Index superpixels) {
           144};
 }
 
-Scanner Scanner::for_spectra(Index bands) {
+Scanner Scanner::for_spectra(Index bands, Index widest) {
   const Convolution principal{
       .filters = WhiteningFilters{.count = std::min<Index>(bands, 32), .size = 1, .floor = 1e-4},
       .standardized = true};
   Parallel windows;
-  for (const Index reach : {1, 3, 6, 12, 20})
-    windows.branches.emplace_back(Sequential{even_cells(reach, 1), Balance{reach == 1 ? 0.3 : 1, true}});
+  for (const Index reach : {1, 3, 6, 12, 20}) {
+    if (2 * reach - 1 <= widest)
+      windows.branches.emplace_back(Sequential{even_cells(reach, 1), Balance{reach == 1 ? 0.3 : 1, true}});
+  }
+  if (windows.branches.empty()) throw UsageError("the widest window is ", widest, ", and must be at least 1");
   return {{.maps = {principal, windows}}, Head{.components = 128, .whitening = 0, .hidden = 8192, .gamma = 1.5}};
 }
 

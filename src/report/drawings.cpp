@@ -77,7 +77,7 @@ Tensor<float> report::displayed(std::span<const float> values, const Shape& shap
   const auto pixels = map(MatrixView<const float>{values.data(), shape.height() * shape.width(), shape.channels()});
   Tensor<float> image(pixels.rows(), 3);
   for (Index c = 0; c < 3; ++c) {
-    if (shape.channels() == 3) {
+    if (shape.channels() == 3 || shape.channels() == 4) {
       map(image).col(c) = pixels.col(c);
     } else {
       map(image).col(c) = pixels.rowwise().mean();

@@ -119,6 +119,14 @@ TEST(Cubes, AreReadWithTheirClassesFromOneFileOrTwo) {
   EXPECT_THAT(
       failure([&] { read_array(folder.write("cut.mat", matlab_file(cube.substr(0, cube.size() - 9))), 3); }),
       says("cut.mat", "truncated"));
+  std::string packed(200, '\0');
+  uLongf length = packed.size();
+  compress2(reinterpret_cast<Bytef*>(packed.data()), &length, reinterpret_cast<const Bytef*>(cube.data()),
+            cube.size(), 0);
+  std::string compressed = matlab_file(words({15, static_cast<Index>(length)}, false) + packed.substr(0, length));
+  EXPECT_EQ(read_array(folder.write("packed.mat", compressed), 3)[1], 11);
+  ++compressed[compressed.size() - 12];
+  EXPECT_THAT(failure([&] { read_array(folder.write("packed.mat", compressed), 3); }), says("damaged"));
   EXPECT_THAT(failure([&] { read_array(folder.write("text.mat", "some text"), 3); }), says("text.mat"));
 }
 

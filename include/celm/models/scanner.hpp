@@ -19,8 +19,8 @@ struct Scanner {
   static Scanner for_photographs(Index superpixels = 0);
 
   /// For hyperspectral cubes of that many bands: each pixel's principal components, and their means in windows of
-  /// several sizes.
-  static Scanner for_spectra(Index bands);
+  /// several sizes, up to `widest`. Wide ones suit labels from all over the scene, and narrow ones new ground.
+  static Scanner for_spectra(Index bands, Index widest = 39);
 
   /// For detection: gradient directions in a window of 7x7 cells.
   static Scanner for_objects();

@@ -129,6 +129,7 @@ class ScanFit {
   }
 
   Training finished(Training training, Task task) const {
+    training.model.architecture = Scan::name;
     training.model.task = task;
     training.model.scan = scan;
     training.report.seconds = stopwatch_.seconds();
