@@ -21,8 +21,8 @@ if(CELM_BUILD_COMMAND)
   target_compile_definitions(celm_tests PRIVATE CELM_COMMAND="$<TARGET_FILE:celm_command>")
 endif()
 if(CELM_BUILD_EXAMPLES)
-  add_dependencies(celm_tests celm_example_norb)
-  target_compile_definitions(celm_tests PRIVATE CELM_NORB_EXAMPLE="$<TARGET_FILE:celm_example_norb>")
+  add_dependencies(celm_tests celm_example_norb celm_example_hyperspectral celm_example_segmentation)
+  target_compile_definitions(celm_tests PRIVATE CELM_EXAMPLES="$<TARGET_FILE_DIR:celm_example_norb>")
 endif()
 
 # The integer kernels again, with their instructions as plain loops, so that any CPU can test them.

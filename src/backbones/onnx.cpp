@@ -118,7 +118,7 @@ Network Network::open(const Request& request) {
     if (!std::filesystem::is_regular_file(request.file))
       throw Error("there is no such backbone. If it has moved, put it beside the model or name it with --backbone");
     const auto session = std::make_shared<Session>(request);
-    const auto run = [session, file = request.file](const Tensor<float>& image) {
+    const auto features = [session, file = request.file](const Tensor<float>& image) {
       return files::naming(file, [&] { return session->run(image); });
     };
     return Network{request,
@@ -128,7 +128,7 @@ Network Network::open(const Request& request) {
                    session->metadata("mean"),
                    session->metadata("std"),
                    session->metadata("interpolation"),
-                   run};
+                   features};
   });
 }
 

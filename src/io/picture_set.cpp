@@ -61,6 +61,29 @@ Shape typical_size(Files all, const std::optional<Shape>& limit) {
   return {std::lround(std::max(scale * median(0), 1.0)), std::lround(std::max(scale * median(1), 1.0))};
 }
 
+/// Pairs the pictures with any depth maps, and returns the samples' shape. Where the options leave it open, that
+/// has colour.
+Shape plan_samples(std::vector<PictureFile>& files, const ReadOptions& options) {
+  const bool has_channels = options.shape && options.shape->rank() != 2;
+  if (!has_channels) pair_with_depth(files);
+  if (has_channels && options.shape->rank() == 3 && options.shape->channels() == 4) require_depth(files);
+  const bool has_depth = !files.empty() && !files.front().depth.empty();
+  if (has_depth && !has_channels)
+    options.remark("read ", files.size(),
+                   " pictures with their depth maps as a fourth channel, which models of two modalities such as "
+                   "cspmpr-elm make the most of");
+  const Shape size = options.shape ? *options.shape : typical_size(files, options.largest);
+  if (has_channels && !has_depth) require_picture_shape(size);
+  Picture::require_size(size.height(), size.width());
+  return has_channels ? size : Shape{size.height(), size.width(), has_depth ? 4 : 3};
+}
+
+Tensor<float> sample_of(const PictureFile& file, const Picture& picture, const Shape& shape) {
+  if (file.depth.empty()) return render(picture, shape);
+  if (file.crop) throw Error("a picture with a depth map cannot be cropped");
+  return with_depth(render(picture, {shape.height(), shape.width(), 3}), file.depth);
+}
+
 /// In 16 bits, and with one channel if it has no colour. Resizing may leave white a little over 1.
 SampleStore::Values packed(const Tensor<float>& image) {
   SampleStore::Values values(image.size());
@@ -114,20 +137,8 @@ Dataset describe(const Source& samples, const std::vector<const PictureFile*>& k
 }  // namespace
 
 Dataset read_picture_set(std::vector<PictureFile> files, const ReadOptions& options) {
-  const bool has_channels = options.shape && options.shape->rank() != 2;
-  if (!has_channels) pair_with_depth(files);
-  if (has_channels && options.shape->rank() == 3 && options.shape->channels() == 4) require_depth(files);
-  const bool has_depth = !files.empty() && !files.front().depth.empty();
-  if (has_depth && !has_channels)
-    options.remark("read ", files.size(),
-                   " pictures with their depth maps as a fourth channel, which models of two modalities such as "
-                   "cspmpr-elm make the most of");
-  const Shape size = options.shape ? *options.shape : typical_size(files, options.largest);
-  const Shape colours = size.rank() == 2 || has_depth ? Shape{size.height(), size.width(), 3} : size;
-  require_picture_shape(colours);
-  Shape shape = has_depth ? Shape{size.height(), size.width(), 4} : colours;
-  Picture::require_size(shape.height(), shape.width());
-
+  Shape shape = plan_samples(files, options);
+  const bool may_turn_grey = shape.channels() == 3 && (!options.shape || options.shape->rank() == 2);
   const auto [begin, end] = share_of(std::ssize(files), options.team);
   if (begin == end) return {};
   files.resize(end);
@@ -144,9 +155,7 @@ Dataset read_picture_set(std::vector<PictureFile> files, const ReadOptions& opti
     const Files some = Files{files}.subspan(first, std::min(step, std::ssize(files) - first));
     std::vector<SampleStore::Values> images(some.size());
     const auto errors = decode_each(some, shape, [&](Index i, const Picture& picture) {
-      if (has_depth && picture.crop) throw Error("a picture with a depth map cannot be cropped");
-      const Tensor<float> image = render(picture, colours);
-      images[i] = has_depth ? packed(with_depth(image, some[i].depth)) : packed(image);
+      images[i] = packed(sample_of(some[i], picture, shape));
     });
     for (std::size_t i = 0; i < some.size(); ++i) {
       if (!errors[i].empty()) {
@@ -160,7 +169,7 @@ Dataset read_picture_set(std::vector<PictureFile> files, const ReadOptions& opti
     }
   }
   if (kept.empty()) throw Error("none of the ", files.size(), " pictures could be read");
-  if (size.rank() == 2 && !has_colour) shape = {size.height(), size.width(), 1};
+  if (may_turn_grey && !has_colour) shape = {shape.height(), shape.width(), 1};
   return describe(as_source(store, std::ssize(kept), shape), kept, options);
 }
 

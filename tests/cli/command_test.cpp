@@ -295,7 +295,7 @@ TEST_F(Command, BadUsageExitsWithTwoAndBadDataWithOne) {
   }
 }
 
-#ifdef CELM_NORB_EXAMPLE
+#ifdef CELM_EXAMPLES
 TEST(NorbExample, ReducesFullSizePairsToThePublishedFeatures) {
   const Folder folder;
   std::string pixels;  // two pairs, of which one has a bright left half
@@ -304,7 +304,11 @@ TEST(NorbExample, ReducesFullSizePairsToThePublishedFeatures) {
     folder.write(concat(part, "-dat.mat"), concat(words({0x1E3D4C55, 4, 2, 2, 96, 96}, false), pixels));
     folder.write(concat(part, "-cat.mat"), words({0x1E3D4C54, 1, 2, 1, 1, 0, 1}, false));
   }
-  ASSERT_EQ(std::system(concat("'" CELM_NORB_EXAMPLE "' ", folder.path(), " >", folder / "out").c_str()), 0);
+  ASSERT_EQ(std::system(concat("'" CELM_EXAMPLES "/norb"
+                               "' ",
+                               folder.path(), " >", folder / "out")
+                            .c_str()),
+            0);
   EXPECT_THAT(folder.read("out"), says("40368 features", "accuracy 100.00%"));
 }
 #endif

@@ -43,7 +43,7 @@ TEST_F(Backbones, GiveTheNetworksFeaturesAfterItsOwnPreprocessing) {
 
 TEST_F(Backbones, TakeAnySizeAndGreyAndANamedOutput) {
   const Layer backbone = Backbone{.file = write({0, 3, 0, 0}), .output = "flat", .size = 6};
-  EXPECT_EQ(backbone.output_shape({40, 30, 1}), Shape{12 * 4 * 4});
+  EXPECT_EQ(backbone.output_shape({40, 30, 1}), Shape{192});
   Tensor<float> grey{Shape{1, 40, 30, 1}};
   Tensor<float> colour{Shape{1, 6, 6, 3}};
   map(grey) = 0.25;

@@ -1,3 +1,7 @@
+#include <cstdlib>
+
+#include <nlohmann/json.hpp>
+
 #include <celm/celm.hpp>
 
 #include "support/checks.hpp"
@@ -195,6 +199,45 @@ TEST(Scenes, ConfusionGivesOverallAndAverageAccuracyKappaAndIou) {
   EXPECT_DOUBLE_EQ(result.mean_iou(), (8.0 / 11 + 4.0 / 7) / 2);
   EXPECT_NEAR(result.kappa(), (0.8 - 120.0 / 225) / (1 - 120.0 / 225), 1e-12);
 }
+
+#ifdef CELM_EXAMPLES
+
+nlohmann::json example_json(const Folder& folder, const std::string& command) {
+  EXPECT_EQ(std::system(concat("cd ", folder.path(), " && '" CELM_EXAMPLES "'/", command, " --json >out").c_str()),
+            0);
+  return nlohmann::json::parse(folder.read("out"));
+}
+
+TEST(Scenes, TheExamplesScoreFilesAndDrawTheirResults) {
+  const Folder folder;
+  const Scenes discs = striped_discs(10, 1);
+  for (const char* name : {"images", "masks"}) fs::create_directory(folder / name);
+  for (Index i = 0; i < discs.size; ++i) {
+    write_png(folder / concat("images/", i, ".png"), discs.at(i).image);
+    write_mask(folder / concat("masks/", i, ".png"), discs.at(i).mask, {"0", "255"});
+  }
+  EXPECT_GT(example_json(folder, "segmentation images masks --train 8 --masks found")["mean_iou"], 0.85);
+  EXPECT_EQ(read_picture(folder / "found/10.png").shape(), discs.at(9).image.shape());
+
+  const auto write_array = [&](const char* name, const Tensor<float>& array) {
+    const std::string header =
+        concat("{'descr': '<f4', 'fortran_order': False, 'shape': (", join(array.shape().axes()), ")}");
+    folder.write(
+        name, concat("\x93NUMPY\1", '\0', static_cast<char>(header.size()), '\0', header,
+                     std::string_view{reinterpret_cast<const char*>(array.data()), array.values().size_bytes()}));
+  };
+  Tensor<float> truth = fields_scene().mask.cast<float>();
+  map(truth) += 1;
+  write_array("cube.npy", fields_scene().image);
+  write_array("truth.npy", truth);
+  const nlohmann::json scores =
+      example_json(folder, "hyperspectral cube.npy truth.npy --fraction 0.1 --draws 2 --map map.png");
+  EXPECT_GT(scores["accuracy"], 0.93);
+  EXPECT_LT(scores["disjoint"]["accuracy"], scores["accuracy"]);
+  EXPECT_EQ(read_picture(folder / "map.png").shape(), Shape({40, 40, 3}));
+}
+
+#endif
 
 TEST(Scenes, BadOnesAreNamed) {
   const auto fitting = [](Scene scene) {

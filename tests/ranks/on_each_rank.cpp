@@ -22,7 +22,7 @@ Dataset sorted_stripes(Index count) {
 
 /// Later ranks get far more. A share knows only its own classes, and counts how often it is read.
 Dataset share_of(const Dataset& data, std::atomic<Index>& reads) {
-  const auto border = [&](Index rank) { return data.size() * rank * rank / (team.size() * team.size()); };
+  const auto border = [&](Index rank) { return data.size() * rank * rank / team.size() / team.size(); };
   std::vector<Index> own = first_indices(border(team.rank() + 1));
   own.erase(own.begin(), own.begin() + border(team.rank()));
   Dataset share = data.subset(own);

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <optional>
 #include <ostream>
 
 #include <celm/core/eigen.hpp>

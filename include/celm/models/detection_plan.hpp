@@ -27,10 +27,10 @@ class Pyramid {
       const double tall =
           scan.smallest * std::exp2(octaves * (static_cast<double>(k) + 0.5) / static_cast<double>(levels_.size()));
       const Shape shape = in_whole_cells(scan, height * side / tall, width * side / (tall * scan.aspect));
-      const double down = height / static_cast<double>(shape.height() / scan.cell());
-      const double across = width / static_cast<double>(shape.width() / scan.cell());
-      levels_[k] = {windows_of(maps_of(scan, conform(image.values(), image.shape(), shape)), scan.window),
-                    shape.width() / scan.cell(), down, across};
+      Tensor<float> maps = maps_of(scan, conform(image.values(), image.shape(), shape));
+      const Shape grid = maps.shape();
+      levels_[k] = {windows_of(std::move(maps), scan.window), grid.width(),
+                    height / static_cast<double>(grid.height()), width / static_cast<double>(grid.width())};
     });
     window_ = static_cast<double>(scan.window);
     for (const Level& level : levels_) size_ += level.windows.size();
@@ -135,7 +135,7 @@ class DetectorFit {
         });
 
     const TrainedModel first = fit_.classify(fit_.joined(picked, classes_)).model;
-    const std::vector<Index> mined = random_indices(count, max_mined_scenes, fit_.context.random());
+    const std::vector<Index> mined = random_indices(fit_.scenes.size, max_mined_scenes, fit_.context.random());
     std::ranges::move(fit_.pick_from(mined, others,
                                      [&](const Scene& scene, Random /*random*/) {
                                        return pick_hardest(scene, first, divide_up(others, std::ssize(mined)));

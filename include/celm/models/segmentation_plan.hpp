@@ -5,7 +5,6 @@
 #include <celm/core/eigen.hpp>
 #include <celm/data/superpixels.hpp>
 #include <celm/layers/upsample.hpp>
-#include <celm/layers/windows.hpp>
 #include <celm/models/scanning.hpp>
 #include <celm/solvers/ridge.hpp>
 
@@ -77,41 +76,41 @@ class Division {
   Regions regions_;
 };
 
-/// Solves for the transposed convolution, by ridge from the windows of each class's scores to the squares of its
-/// true mask. Squares with an unlabelled pixel are left out. If few are left, each cell's scores fill its square.
-inline Upsample solve_upsampling(ScanFit& fit, const TrainedModel& model) {
+/// Rows for that layer to be solved from: a class's scores in the window around a cell, and then which pixels of
+/// the cell are of that class. Cells with an unlabelled pixel are left out, and so are classes that are out of the
+/// question.
+inline std::vector<float> upsampling_rows(const Upsample& layer, const Tensor<float>& scores, const Mask& mask) {
+  const Shape grid = scores.shape().item();
+  const Index classes = grid.channels();
+  const Mask truth = resized(mask, layer.factor * grid.height(), layer.factor * grid.width());
+  Tensor<float> window(layer.size * layer.size, classes);
+  std::vector<std::int16_t> square(layer.factor * layer.factor);
+  std::vector<float> rows;
+  for (Index cell = 0; cell < grid.height() * grid.width(); ++cell) {
+    const auto [y, x] = std::div(cell, grid.width());
+    Lattice{layer.factor}.read(truth.data(), {truth.rows(), truth.cols(), 1}, y * layer.factor, x * layer.factor,
+                               square.data());
+    if (std::ranges::count(square, unlabelled) > 0) continue;
+    Lattice{layer.size}.read(scores.data(), grid, y - layer.size / 2, x - layer.size / 2, window.data());
+    for (Index k = 0; k < classes; ++k) {
+      if (scores[cell * classes + k] < 0.02 && std::ranges::count(square, k) == 0) continue;
+      for (Index tap = 0; tap < window.rows(); ++tap) rows.push_back(window[tap * classes + k]);
+      for (const Index label : square) rows.push_back(static_cast<float>(label == k));
+    }
+  }
+  return rows;
+}
+
+/// The transposed convolution, by ridge on about half a million pixels of scenes of that working shape. If few of
+/// them are labelled, each cell's scores just fill its square.
+inline Upsample solve_upsampling(ScanFit& fit, const TrainedModel& model, const Shape& shape) {
   Upsample result{fit.scan.cell()};
-  const Layer windows = Windows{.size = result.size, .padding = result.size / 2};
-  const Layer squares = Windows{.size = result.factor, .stride = result.factor};
   const Index inputs = result.size * result.size;
   const Index outputs = result.factor * result.factor;
   const auto rows_of = [&](const Scene& scene, Random /*random*/) {
-    const Division division{fit.scan, scene.image};
-    const Tensor<float> scores = division.scores(model);
-    const Index classes = scores.shape()[3];
-    const Tensor<float> around = windows.applied(scores.batch());
-    const Tensor<float> truth =
-        squares.applied<float>(resized(scene.mask, division.shape().height(), division.shape().width())
-                                   .cast<float>()
-                                   .reshaped({1, division.shape().height(), division.shape().width(), 1})
-                                   .batch());
-    std::vector<float> rows;  // the inputs, then the targets
-    for (Index cell = 0; cell < truth.size() / outputs; ++cell) {
-      const auto square = truth.values().subspan(cell * outputs, outputs);
-      if (std::ranges::min(square) < 0) continue;
-      const auto own = scores.values().subspan(cell * classes, classes);
-      for (Index k = 0; k < classes; ++k) {
-        if (own[k] < 0.02 && std::ranges::count(square, static_cast<float>(k)) == 0) continue;  // nothing to decide
-        for (Index tap = 0; tap < inputs; ++tap) rows.push_back(around[(cell * inputs + tap) * classes + k]);
-        for (const float label : square) rows.push_back(label == static_cast<float>(k) ? 1 : 0);
-      }
-    }
-    return rows;
+    return upsampling_rows(result, Division{fit.scan, scene.image}.scores(model), scene.mask);
   };
-  const Index count =
-      std::clamp<Index>(500'000 / (fit.scan.height > 0 ? fit.scan.height * fit.scan.width
-                                                       : fit.typical.size() / fit.typical.channels()),
-                        1, 64);
+  const Index count = std::clamp<Index>(500'000 / (shape.height() * shape.width()), 1, 64);
   std::vector<float> all;
   for (const auto& rows : fit.pick_from(random_indices(fit.scenes.size, count, fit.context.random()), 0, rows_of))
     all.insert(all.end(), rows.begin(), rows.end());
@@ -157,7 +156,8 @@ inline Training train_segmenter(const Scanner& scanner, const Scenes& scenes, co
   const std::vector<Picked> picked =
       fit.pick_from(first_indices(scenes.size), scenes.size * std::min(each, cells), pick_cells);
   Training training = fit.classify(fit.joined(picked, scenes.classes));
-  if (fit.scan.cell() > 1 && fit.scan.superpixels == 0) fit.scan.finish = {solve_upsampling(fit, training.model)};
+  if (fit.scan.cell() > 1 && fit.scan.superpixels == 0)
+    fit.scan.finish = {solve_upsampling(fit, training.model, shape)};
   return fit.finished(std::move(training), Task::segmentation);
 }
 

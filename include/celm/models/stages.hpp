@@ -11,6 +11,7 @@
 #include <celm/layers/gradient.hpp>
 #include <celm/layers/pooling.hpp>
 #include <celm/layers/rectify.hpp>
+#include <celm/layers/sequential.hpp>
 
 namespace celm {
 

@@ -12,9 +12,7 @@
 #include <celm/models/kernel_network.hpp>
 #include <celm/models/trial.hpp>
 
-namespace celm {
-
-namespace detail {
+namespace celm::detail {
 
 /// The training images at their working size, and what a small network finds out about them.
 class Survey {
@@ -114,5 +112,4 @@ class Survey {
   bool is_shrunk_ = false;
 };
 
-}  // namespace detail
-}  // namespace celm
+}  // namespace celm::detail

@@ -38,7 +38,7 @@ struct RunningSums {
     done = 0;
     is_outlier.assign(rows.size(), 0);
 
-    key_ = fingerprint(std::array{key_, pilot, fingerprint(rows), std::uint64_t{problem.intercept},
+    key_ = fingerprint(std::array{key_, pilot, fingerprint(rows), static_cast<std::uint64_t>(problem.intercept),
                                   static_cast<std::uint64_t>(team.rank())});
     if (problem.checkpoint != nullptr && problem.checkpoint->restore(key_, parts()))
       context.remark("went on from a checkpoint after ", done, " rows");
