@@ -18,7 +18,8 @@ set_target_properties(celm_tests PROPERTIES UNITY_BUILD ON)
 target_precompile_headers(celm_tests PRIVATE <gmock/gmock.h> <Eigen/Core> <filesystem> <fstream> <functional>)
 if(CELM_BUILD_COMMAND)
   add_dependencies(celm_tests celm_command)
-  target_compile_definitions(celm_tests PRIVATE CELM_COMMAND="$<TARGET_FILE:celm_command>")
+  target_compile_definitions(celm_tests PRIVATE
+    CELM_COMMAND="$<TARGET_FILE:celm_command>" CELM_EMULATOR="${CMAKE_CROSSCOMPILING_EMULATOR}")
 endif()
 if(CELM_BUILD_EXAMPLES)
   add_dependencies(celm_tests celm_example_norb celm_example_hyperspectral celm_example_segmentation)
@@ -35,6 +36,8 @@ target_include_directories(celm_emulated_kernels PRIVATE support/emulated ${PROJ
 target_compile_options(celm_emulated_kernels PRIVATE -O1 -Wno-psabi)
 set_target_properties(celm_emulated_kernels PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(celm_tests PRIVATE celm_emulated_kernels)
+
+add_subdirectory(docs)
 
 add_test(NAME unit COMMAND celm_tests --gtest_filter=-RealData.*)
 add_test(NAME real-data COMMAND celm_tests --gtest_filter=RealData.*)

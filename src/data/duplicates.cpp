@@ -96,7 +96,7 @@ Pairs duplicates_in(const Sketches& sketches, Indices leaf) {
   const Index count = std::ssize(leaf);
   Tensor<float> units(count, sketch_size);
   for (Index i = 0; i < count; ++i) copy(sketches.view().row_range(leaf[i], 1), units.view().row_range(i, 1));
-  backend::normalise<float>(units, 0, units.view());
+  backend::normalise<float>(units.batch(), 0, 1, units.batch());
   Tensor<float> distances = backend::product<float>(units, backend::transposed(units));
   map(distances) = 1 - map(distances);
 
@@ -136,8 +136,8 @@ void join_similar_images(const Source& images, DisjointSets& sets) {
   }
 }
 
-template <class Key>
-void join_equal(const std::vector<Key>& keys, DisjointSets& sets) {
+template <class Keys>
+void join_equal(const Keys& keys, DisjointSets& sets) {
   const std::vector<Index> firsts = number_alike(keys);
   for (Index i = 0; i < std::ssize(keys); ++i) sets.join(i, firsts[i]);
 }

@@ -77,12 +77,16 @@ class Rows {
       for (Index i = 0; i < width_ * colours_; ++i) line[i] += weight * static_cast<float>(values[i]);
       return;
     }
-    for (Index x = 0; x < width_; ++x) {
-      const auto channel = [&](Index c) { return static_cast<float>(values[x * pixel_step_ + c * channel_step_]); };
-      const float alpha = has_alpha_ ? channel(colours_) / white_ : 1;
-      for (Index c = 0; c < colours_; ++c)
-        line[x * colours_ + c] += weight * (alpha * channel(c) + (1 - alpha) * white_ / 2);
-    }
+    with_small_constant(colours_, [*this, values, weight, line](auto count) {
+      for (Index x = 0; x < width_; ++x) {
+        const auto channel = [&](Index c) {
+          return static_cast<float>(values[x * pixel_step_ + c * channel_step_]);
+        };
+        const float alpha = has_alpha_ ? channel(count) / white_ : 1;
+        const float behind = (1 - alpha) * white_ / 2;
+        for (Index c = 0; c < count; ++c) line[x * count + c] += weight * (alpha * channel(c) + behind);
+      }
+    });
   }
 
  private:
@@ -128,8 +132,9 @@ void shrink(const Picture& picture, const Value* pixels, Tensor<float>& image) {
     for (Index k = 0; k < std::ssize(down[row].weights); ++k)
       rows.add(down[row].first + k, down[row].weights[k], line.data());
     for (Index col = 0; col < width; ++col) {
-      std::array<float, 3> pixel{};
-      backend::blend(across[col], line.data(), std::span<float>{pixel}.first(colours(picture.channels)));
+      const auto pixel = colours(picture.channels) == 3
+                             ? backend::blend<3>(across[col], line.data())
+                             : std::array<float, 3>{backend::blend<1>(across[col], line.data())[0]};
       const Index y = turn.reverses_rows ? height - 1 - row : row;
       const Index x = turn.reverses_cols ? width - 1 - col : col;
       const Index place = turn.swaps ? x * height + y : y * width + x;

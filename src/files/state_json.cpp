@@ -21,9 +21,9 @@ void add_state(const TrainingState& state, Container& container) {
     json["equations"] = record_to_json(to_record(*state.equations), &container.tensors, "state.");
   container.samples = state.kept;
   if (!state.targets.empty()) container.tensors["state.targets"] = state.targets;
-  add_list("state.labels", state.labels, container);
-  add_list("state.weights", state.weights, container);
-  add_list("state.groups", state.groups, container);
+  add_list("state.labels", state.labels.to_vector(), container);
+  add_list("state.weights", state.weights.to_vector(), container);
+  add_list("state.groups", state.groups.to_vector(), container);
 }
 
 TrainingState read_state(const Container& container, const Registry& registry) {

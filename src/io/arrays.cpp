@@ -14,7 +14,7 @@ enum class Levels { unit, signed_unit, bytes, unknown };
 template <class T>
 Levels levels_of(const Tensor<T>& array) {
   if constexpr (Scalar<T>) {
-    const auto [low, high] = std::ranges::minmax(array.values());
+    const auto [low, high] = finite_range(array);
     if (low >= 0 && high <= 1) return Levels::unit;
     if (low >= -1 && low < -0.9 && high <= 1) return Levels::signed_unit;
     const auto is_whole = [](T value) { return value == static_cast<T>(static_cast<int>(value)); };
@@ -56,7 +56,7 @@ Source to_samples(Tensor<T> array, const ReadOptions& options) {
     throw Error("it holds an array of ", stored,
                 ", and samples are N x values, or images or volumes with or without channels");
   }
-  require_finite(array);
+
   const Levels levels = levels_of(array);
   Shape shape = stored.rank() == 2 ? shape_of_rows(stored[1], levels, options) : stored.item();
   if (stored.rank() == 3) shape = {stored[1], stored[2], 1};

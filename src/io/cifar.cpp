@@ -24,6 +24,8 @@ void append_batch(const std::filesystem::path& path, bool is_hundred, Records& r
   const Index limit = available_memory() / 4;  // a growing vector needs three times its size
   std::vector<std::uint8_t> record(label_bytes + image_bytes);
   ByteStream file{path};
+  records.pixels.reserve(
+      std::min(std::ssize(records.pixels) + static_cast<Index>(std::filesystem::file_size(path)), limit));
   for (Index count = 0;; ++count) {
     const Index found = file.read_some(std::as_writable_bytes(std::span{record}));
     if (found == 0) return;

@@ -13,6 +13,30 @@ namespace {
 
 bool ends_line(char letter) { return letter == '\n' || letter == '\r'; }
 
+std::optional<double> parse_number(std::string_view text) {
+  if (text.starts_with('+')) text.remove_prefix(1);
+  const auto fills = [&](auto& value) {
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    return error == std::errc{} && end == text.data() + text.size();
+  };
+  if (int whole = 0; fills(whole)) return whole;  // most pixels are, and these parse several times as fast
+  if (double real = 0; fills(real)) return real;
+  return std::nullopt;
+}
+
+/// In counters of one byte, which vectorise ten times as well as `count_if`.
+template <class Counts>
+Index count_bytes(std::string_view text, Counts counts) {
+  constexpr std::size_t run = 240;
+  Index total = 0;
+  for (std::size_t first = 0; first < text.size(); first += run) {
+    std::uint8_t some = 0;
+    for (const char byte : text.substr(first, run)) some += counts(byte) ? 1 : 0;
+    total += some;
+  }
+  return total;
+}
+
 /// The commonest number of cells, if the delimiter splits at least half of the first rows; otherwise 1.
 Index usual_columns(RowReader reader) {
   std::map<Index, Index> counts;
@@ -88,25 +112,16 @@ bool RowReader::next() {
 }
 
 std::optional<double> RowReader::number(Index column) const {
-  std::string_view text = cell(column);
+  const std::string_view text = cell(column);
+  if (delimiter_ != ';' || text.find(',') == std::string_view::npos) return parse_number(text);
   std::string with_point;
-  if (delimiter_ == ';' && text.find(',') != std::string_view::npos) {
-    std::ranges::replace_copy(text, std::back_inserter(with_point), ',', '.');
-    text = with_point;
-  }
-  if (text.starts_with('+')) text.remove_prefix(1);
-  const auto parse = [&](auto value) {
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    return error == std::errc{} && end == text.data() + text.size() ? std::optional{static_cast<double>(value)}
-                                                                    : std::nullopt;
-  };
-  const std::optional<double> whole = parse(int{});  // most pixels are, and these parse several times as fast
-  return whole ? whole : parse(double{});
+  std::ranges::replace_copy(text, std::back_inserter(with_point), ',', '.');
+  return parse_number(with_point);
 }
 
 DelimitedText::DelimitedText(const std::filesystem::path& path) : text_(ByteStream{path}.read_rest()) {
   if (text_.starts_with("\xEF\xBB\xBF")) text_.erase(0, 3);
-  const bool is_ascii = std::ranges::all_of(text_, [](unsigned char byte) { return byte > 0 && byte < 128; });
+  const bool is_ascii = count_bytes(text_, [](signed char byte) { return byte <= 0; }) == 0;
   if (!is_ascii && (text_.find('\0') != std::string::npos || !is_utf8(text_))) {
     throw Error("it is not UTF-8 text. If it is a list or a table, save it as CSV in UTF-8");
   }
@@ -118,7 +133,8 @@ DelimitedText::DelimitedText(const std::filesystem::path& path) : text_(ByteStre
 }
 
 Index DelimitedText::most_rows() const {
-  return 1 + std::min(std::ranges::count_if(text_, ends_line), std::ssize(text_) / columns_);
+  return 1 +
+         std::min(count_bytes(text_, [](char letter) { return ends_line(letter); }), std::ssize(text_) / columns_);
 }
 
 }  // namespace celm::io

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <vector>
 
+#include <celm/core/eigen.hpp>
 #include <celm/core/parallel.hpp>
 #include <celm/core/tensor.hpp>
 
@@ -44,15 +45,27 @@ void swap_bytes(T& value) {
   std::ranges::reverse(std::as_writable_bytes(std::span{&value, 1}));
 }
 
-/// The first axis counts the samples.
+/// The least and the greatest of the values and zero. Throws, and names the sample, if one is not finite.
+template <Scalar T>
+std::pair<T, T> finite_range(const Tensor<T>& values) {
+  constexpr Index step = 4096;  // stays in cache for the three passes
+  Tensor<T> parts(3, divide_up(values.size(), step) + 1);
+  parallel_ranges(values.size(), 64 * step, [&](Index start, Index length) {
+    for (Index first = start; first < start + length; first += step) {
+      const auto some = map(values.values().subspan(first, std::min(step, start + length - first)));
+      map(parts).col(first / step) << some.minCoeff(), some.maxCoeff(), (0 * some).sum();
+    }
+  });
+  if (map(parts).row(2).sum() != 0) {
+    const auto fault = std::ranges::find_if_not(values.values(), [](T value) { return std::isfinite(value); });
+    throw Error("sample ", (fault - values.values().begin()) / values.cols(), " holds a NaN or an infinite value");
+  }
+  return {map(parts).row(0).minCoeff(), map(parts).row(1).maxCoeff()};
+}
+
 template <class T>
 void require_finite(const Tensor<T>& values) {
-  if constexpr (Scalar<T>) {
-    const auto fault = std::ranges::find_if_not(values.values(), [](T value) { return std::isfinite(value); });
-    if (const Index at = fault - values.values().begin(); at < values.size()) {
-      throw Error("sample ", at / values.cols(), " holds a NaN or an infinite value");
-    }
-  }
+  if constexpr (Scalar<T>) finite_range(values);
 }
 
 }  // namespace celm::io

@@ -45,7 +45,8 @@ struct TableColumns {
   void require_sample(const RowReader& row) const {
     if (std::ssize(row.cells()) != count)
       throw row.fault("it has ", row.cells().size(), " cells where others have ", count);
-    if (const std::string name = has_index ? lower_case(row.cell(0)) : ""; name == "sum" || name.ends_with("total"))
+    if (!has_index) return;
+    if (const std::string name = lower_case(row.cell(0)); name == "sum" || name.ends_with("total"))
       throw row.fault("'", row.cell(0), "' looks like a sum of the rows, and not a sample: remove it");
   }
 
@@ -116,7 +117,8 @@ Dataset parse_table(const DelimitedText& text, const fs::path& path, const ReadO
   }
   const TableColumns columns{names, text.columns(), options};
   const Index width = std::ssize(columns.values);
-  Context{}.spare_memory(8 * static_cast<double>(text.most_rows() * width), "reading it");
+  constexpr Index bytes_beside_values = 96;  // a row's label and line, in lists that grow by doubling
+  Context{}.spare_memory(static_cast<double>(text.most_rows() * (8 * width + bytes_beside_values)), "reading it");
   auto values =
       Tensor<double>::uninitialized({text.most_rows(), width});  // rows that stay unused are never touched
   const bool reads_targets = options.needs_labels && options.targets;

@@ -135,7 +135,7 @@ struct ArraySet {
     }
     if (const StoredArray* weights = find(Role::weights)) {
       const Tensor<double> all = weights->read(read_npy_doubles);
-      data.weights.assign(all.values().begin(), all.values().end());
+      data.weights.edit().assign(all.values().begin(), all.values().end());
     }
     files::naming(images.name(), [&] { data.validate(); });
     return data;

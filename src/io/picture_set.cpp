@@ -130,7 +130,7 @@ Dataset describe(const Source& samples, const std::vector<const PictureFile*>& k
   data.origin = [paths](Index i) { return (*paths)[i]; };
   data.weights = std::move(weights);
   data.groups = number_alike(groups);
-  if (data.groups == first_indices(data.size())) data.groups.clear();
+  if (data.groups == first_indices(data.size())) data.groups = {};
   return data;
 }
 

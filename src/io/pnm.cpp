@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cstring>
 
 #include "io/raster.hpp"
 
@@ -28,6 +29,11 @@ class PnmReader {
     if (std::ssize(rest_) <= least_bytes) throw Error("it is truncated");
     if (is_binary) rest_.remove_prefix(rest_.starts_with("\r\n") && std::ssize(rest_) == least_bytes + 2 ? 2 : 1);
 
+    if (kind_ > 4 && white_ == 255) {
+      auto bytes = Tensor<std::uint8_t>::uninitialized(shape);
+      std::memcpy(bytes.data(), rest_.data(), bytes.size());
+      return Raster::of(std::move(bytes));
+    }
     Tensor<std::uint16_t> pixels{shape};
     for (Index i = 0; i < pixels.size(); ++i) {
       const int value = is_binary ? binary_value(i) : number(is_bitmap() ? 1 : rest_.size());

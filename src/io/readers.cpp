@@ -39,7 +39,7 @@ Dataset read_part(const io::Parts::Read& read, const ReadOptions& options) {
         !std::isfinite(numbers[k]))
       throw Error("the class '", name, "' is not a number, so it cannot be a target");
   }
-  data.targets = numbers.pick(std::exchange(data.labels, {}));
+  data.targets = numbers.pick(std::exchange(data.labels, {}).to_vector());
   data.classes = options.targets->size() == 1 ? *options.targets : std::vector<std::string>{"target"};
   return data;
 }

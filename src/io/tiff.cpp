@@ -66,10 +66,11 @@ class Tiff {
     check(TIFFReadRGBAImageOriented(file_.get(), width_, height_, words.data(), field(TIFFTAG_ORIENTATION), 1) !=
           0);
     auto pixels = Tensor<std::uint8_t>::uninitialized({height_, width_, 3});
-    for (Index i = 0; i < pixels.size(); ++i) {
-      const std::uint32_t word = words[i / 3];
-      pixels[i] =
-          static_cast<std::uint8_t>(std::min((word >> 8 * (i % 3) & 255) + (256 - TIFFGetA(word)) / 2, 255U));
+    std::uint8_t* value = pixels.data();
+    for (const std::uint32_t word : words.values()) {
+      const std::uint32_t behind = (256 - TIFFGetA(word)) / 2;
+      for (const int shift : {0, 8, 16})
+        *value++ = static_cast<std::uint8_t>(std::min((word >> shift & 255) + behind, 255U));
     }
     return Raster::of(std::move(pixels));
   }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 #include <span>
@@ -47,15 +48,15 @@ std::vector<Footprint<T>> footprints(Index from, Index to, Interpolation interpo
   return result;
 }
 
-/// The weighted sum of consecutive items, each as long as `out`.
-template <Scalar T>
-void blend(const Footprint<T>& footprint, const T* items, std::span<T> out) {
-  std::ranges::fill(out, 0);
-  items += footprint.first * out.size();
+/// The weighted sum of consecutive pixels.
+template <Index Channels, Scalar T>
+std::array<T, Channels> blend(const Footprint<T>& footprint, const T* pixels) {
+  std::array<T, Channels> sum{};
+  pixels += footprint.first * Channels;
   for (const T weight : footprint.weights) {
-    for (std::size_t i = 0; i < out.size(); ++i) out[i] += weight * items[i];
-    items += out.size();
+    for (T& value : sum) value += weight * *pixels++;
   }
+  return sum;
 }
 
 }  // namespace celm::backend

@@ -31,8 +31,8 @@ std::string description_of(const Dataset& share) {
   nlohmann::json::to_cbor({{"size", share.size()},
                            {"shape", share.shape().axes()},
                            {"classes", share.classes},
-                           {"labels", share.labels},
-                           {"weights", share.weights},
+                           {"labels", share.labels.to_vector()},
+                           {"weights", share.weights.to_vector()},
                            {"groups", number_alike(share.groups)},
                            {"targets", targets.values()},
                            {"columns", share.columns},
@@ -51,7 +51,8 @@ struct Shares {
     std::vector<nlohmann::json> parts;
     for (const std::string& bytes : descriptions) {
       nlohmann::json part = nlohmann::json::from_cbor(bytes);
-      all.homes.resize(all.homes.size() + part["size"].get<std::size_t>(), static_cast<int>(starts.size() - 1));
+      all.homes.edit().resize(all.homes.size() + part["size"].get<std::size_t>(),
+                              static_cast<int>(starts.size() - 1));
       starts.push_back(std::ssize(all.homes));
       if (part["size"] > 0) parts.push_back(std::move(part));
     }

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <chrono>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
@@ -69,9 +70,7 @@ Index room_in_container() {
   return room;
 }
 
-}  // namespace
-
-Index available_memory() {
+Index measure_available_memory() {
   const Index page = sysconf(_SC_PAGESIZE);
   const auto free_kilobytes = read_number("/proc/meminfo", "MemAvailable:");
   Index room =
@@ -80,6 +79,21 @@ Index available_memory() {
     room = std::min(room, static_cast<Index>(limit.rlim_cur) - read_number("/proc/self/statm").value_or(0) * page);
   }
   return std::max<Index>(room, 0);
+}
+
+}  // namespace
+
+/// Asking the kernel takes longer than a small fit, so an answer is kept for a moment, less what was allocated
+/// since.
+Index available_memory() {
+  using Clock = std::chrono::steady_clock;
+  thread_local Clock::time_point stale_at;
+  thread_local Index free_and_held = 0;
+  if (Clock::now() >= stale_at) {
+    free_and_held = measure_available_memory() + held_bytes;
+    stale_at = Clock::now() + std::chrono::milliseconds{10};
+  }
+  return std::max<Index>(free_and_held - held_bytes, 0);
 }
 
 Index resident_memory() { return 1024 * read_number("/proc/self/status", "VmRSS:").value_or(0); }

@@ -22,7 +22,7 @@ backend::Window any_window(Index largest, Random& random) {
 template <Scalar T>
 backend::Convolve any_convolution(const Shape& image, Random& random) {
   const backend::Window window = any_window(std::min(image.height(), image.width()), random);
-  const Index count = between(1, 70, random);
+  const Index count = between(1, image.size() > 10'000 ? 20 : 90, random);
   Tensor<T> filters = normal<T>({count, window.size, window.size, image.channels()}, random);
   map(filters) /= static_cast<T>(std::sqrt(filters.cols()));
   return {std::move(filters), window, random.below(2) == 0 ? Weights{normal<T>({count}, random)} : Weights{}};
@@ -40,27 +40,106 @@ Shape any_image(Index most_channels, Random& random) {
   return {between(1, 14, random), between(1, 14, random), between(1, most_channels, random)};
 }
 
+template <Scalar T>
+void expect_fused_as_reference(const Tensor<T>& images, Random& random) {
+  Shape shape = images.shape().item();
+  backend::Fused operations{.activation = any_activation(random)};
+  if (random.below(3) > 0) {
+    operations.convolve = any_convolution<T>(shape, random);
+    shape = operations.convolve->window.output_shape(shape, 1, "test");
+  }
+  if (random.below(2) > 0) operations.rectify = {random.uniform(-0.2, 0.2), between(1, 2, random)};
+  if (random.below(4) > 0) operations.pool = any_pool(shape, random);
+  const Tensor<T> expected = backend::reference::run(operations, images);
+  on_each_isa([&] {
+    Tensor<T> actual{expected.shape()};
+    backend::run<T>(operations, images.batch(), actual.batch());
+    EXPECT_LT(error(actual, expected), tolerance<T>);
+  });
+}
+
 TYPED_TEST(Kernels, FusedOperationsMatchTheReference) {
-  using T = TypeParam;
-  for (std::uint64_t seed = 0; seed < 120; ++seed) {
+  for (std::uint64_t seed = 0; seed < 200; ++seed) {
     SCOPED_TRACE(seed);
     Random random{seed};
-    Shape shape = any_image(seed % 4 == 0 ? 40 : 3, random);
-    const Tensor<T> images = normal<T>(shape.times(2), random);
-    backend::Fused operations{.activation = any_activation(random)};
-    if (random.below(4) > 0) {
-      operations.convolve = any_convolution<T>(shape, random);
-      shape = operations.convolve->window.output_shape(shape, 1, "test");
-    }
-    if (random.below(2) > 0) operations.rectify = {random.uniform(-0.2, 0.2), between(1, 2, random)};
-    if (random.below(4) > 0) operations.pool = any_pool(shape, random);
-    const Tensor<T> expected = backend::reference::run(operations, images);
+    expect_fused_as_reference(normal<TypeParam>(any_image(seed % 3 == 0 ? 40 : 5, random).times(2), random),
+                              random);
+  }
+}
+
+TYPED_TEST(Kernels, FusedOperationsMatchTheReferenceOnImagesOfSeveralBands) {
+  for (std::uint64_t seed = 0; seed < 16; ++seed) {
+    SCOPED_TRACE(seed);
+    Random random{seed};
+    expect_fused_as_reference(
+        normal<TypeParam>(
+            {1, between(30, 45, random), between(400, 700, random), 1 + random.below(2) * random.below(6)}, random),
+        random);
+  }
+}
+
+TYPED_TEST(Kernels, ResizingIsTheSameForEachChannelAlone) {
+  using T = TypeParam;
+  for (std::uint64_t seed = 0; seed < 30; ++seed) {
+    SCOPED_TRACE(seed);
+    Random random{seed};
+    const Tensor<T> image = normal<T>(any_image(seed % 2 == 0 ? 40 : 4, random).times(1), random);
+    const Shape size = any_image(1, random);
+    const Index channels = image.shape()[3];
+    const auto planes =
+        Tensor<T>::from_transposed(MatrixView<const T>{image.data(), image.size() / channels, channels});
     on_each_isa([&] {
-      Tensor<T> actual{expected.shape()};
-      backend::run<T>(operations, images.batch(), actual.batch());
-      EXPECT_LT(error(actual, expected), tolerance<T>);
+      Tensor<T> together{Shape{1, size.height(), size.width(), channels}};
+      Tensor<T> alone{size.times(channels)};
+      backend::resize<T>(image.batch(), together.batch());
+      backend::resize<T>({planes.data(), channels, {image.shape()[1], image.shape()[2], 1}}, alone.batch());
+      EXPECT_LT(error(together, Tensor<T>::from_transposed(alone.view())), tolerance<T>);
     });
   }
+}
+
+TYPED_TEST(Kernels, RowsAreClippedStandardisedAndRaisedAsByPlainFormulas) {
+  using T = TypeParam;
+  for (std::uint64_t seed = 0; seed < 30; ++seed) {
+    SCOPED_TRACE(seed);
+    Random random{seed};
+    const Tensor<T> rows =
+        normal<T>({between(1, 300, random), between(3, seed % 2 == 0 ? 150 : 5, random)}, random);
+    const auto lengths = [](const Tensor<T>& values) { return map(values).square().rowwise().sum().sqrt().eval(); };
+    Tensor<T> clipped = rows;
+    map(clipped) = (map(rows).colwise() / lengths(rows)).min(T{0.25}).max(T{-0.25});
+    map(clipped).colwise() /= lengths(clipped);
+    Tensor<T> standard = rows;
+    map(standard).colwise() -= map(rows).rowwise().mean();
+    map(standard).colwise() /= lengths(standard) / std::sqrt(static_cast<T>(rows.cols()));
+    Tensor<T> raised = rows;
+    for (T& value : raised.values()) value = std::copysign(std::pow(std::abs(value), T{0.25}), value);
+    on_each_isa([&] {
+      Tensor<T> actual{rows.shape()};
+      backend::normalise<T>(rows.batch(), 0, 0.25, actual.batch());
+      EXPECT_LT(error(actual, clipped), tolerance<T>);
+      Tensor<T> alone{rows.shape()};
+      for (Index i = 0; i < rows.rows(); ++i)
+        backend::normalise<T>(rows.batch().range(i, 1), 0, 0.25, alone.batch().range(i, 1));
+      EXPECT_EQ(error(alone, actual), 0);
+      backend::standardise<T>(rows, actual.view());
+      EXPECT_LT(error(actual, standard), tolerance<T>);
+      backend::power<T>(rows.values(), 0.25, actual.values());
+      EXPECT_LT(error(actual, raised), tolerance<T>);
+    });
+  }
+}
+
+TYPED_TEST(Kernels, TheExponentialIsRightToTheLastBitsOverItsWholeRange) {
+  using T = TypeParam;
+  on_each_isa([] {
+    for (Index step = -3600; step <= 3600; ++step) {
+      const T x = static_cast<T>(step) / 100;
+      T actual = x;
+      backend::activate<T>(Activation::exp, {&actual, 1});
+      ASSERT_NEAR(actual / std::exp(x), 1, 4 * std::numeric_limits<T>::epsilon()) << x;
+    }
+  });
 }
 
 TYPED_TEST(Kernels, DenseMatchesTheReferenceAndEachRowAlone) {
@@ -129,7 +208,7 @@ TYPED_TEST(Kernels, GradientsAndNormalisingMatchTheReference) {
       backend::gradient<T>(images.batch(), actual.batch());
       EXPECT_LT(error(actual, gradients), tolerance<T>);
       actual = Tensor<T>{images.shape()};
-      backend::normalise<T>(images, 3, actual.view());
+      backend::normalise<T>(images.batch(), 3, 1, actual.batch());
       EXPECT_LT(error(actual, units), tolerance<T>);
     });
   }

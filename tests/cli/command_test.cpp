@@ -30,8 +30,8 @@ class Command : public testing::Test {
   }
 
   Outcome run(const std::string& arguments, const std::string& environment = "") const {
-    const std::string line =
-        concat("cd ", folder.path(), " && ", environment, " '" CELM_COMMAND "' ", arguments, " >out 2>err");
+    const std::string line = concat("cd ", folder.path(), " && ", environment,
+                                    " " CELM_EMULATOR " '" CELM_COMMAND "' ", arguments, " >out 2>err");
     const int status = std::system(line.c_str());
     return {WEXITSTATUS(status), folder.read("out"), folder.read("err")};
   }
@@ -126,7 +126,7 @@ TEST_F(Command, EveryModelsArchitectureCanBePrintedAndTrained) {
 
 TEST_F(Command, AFolderAloneGivesAnEstimateSuspectsAndAPreview) {
   Dataset data = patterns(60, 3, 1, 0.2);
-  data.labels[7] = 0;
+  data.labels.edit()[7] = 0;
   write_folders(folder / "photos", data);
   const auto trained = run("train photos -o m.celm --preview p.png --json").json();
   EXPECT_TRUE(trained["accuracy"].is_null());
@@ -257,6 +257,22 @@ TEST_F(Command, UpdateMergesAndRemoves) {
 
 TEST_F(Command, TheEnvironmentForcesALowerInstructionSet) {
   EXPECT_EQ(run("train data -o m.celm --model elm-lrf --json", "CELM_ISA=portable").json()["isa"], "portable");
+}
+
+TEST_F(Command, AKilledFitGoesOnFromItsCheckpointToTheSameModel) {
+  folder.write("long.json",
+               R"({"type": "sequential", "layers": [{"type": "augment", "copies": 1500, "shift": 1}]})");
+  const std::string fit =
+      "train data --model long.json --lambda 1 --threads 1 --checkpoint sums --checkpoint-every 0 --json -o ";
+  ASSERT_EQ(run(fit + "whole.celm").status, 0);
+  // The fit is held still while the shell looks for its first checkpoint, which follows one of its 88 blocks.
+  run(fit +
+          "killed.celm & while kill -STOP $! && ! ls sums/celm-*.sums; do kill -CONT $!; sleep 0.001; done; kill "
+          "-KILL $!; wait; }",
+      "{");
+  ASSERT_FALSE(exists(folder / "killed.celm"));
+  EXPECT_THAT(run(fit + "killed.celm").out, says("went on from a checkpoint"));
+  EXPECT_EQ(folder.read("killed.celm"), folder.read("whole.celm"));
 }
 
 TEST_F(Command, BadUsageExitsWithTwoAndBadDataWithOne) {

@@ -66,7 +66,7 @@ TEST(Dataset, ListsThatDisagreeAreRefused) {
   Dataset data = Dataset::labelled(Tensor<float>(2, 2), std::vector{0, 1});
   data.weights = {1, -2};
   EXPECT_THAT(failure([&] { data.validate(); }), says("sample 1 has weight -2"));
-  data.labels[0] = 2;
+  data.labels.edit()[0] = 2;
   EXPECT_THAT(failure([&] { data.validate(); }), says("sample 0 has label 2"));
 }
 
@@ -78,6 +78,28 @@ TEST(Sampling, KeepsProportionsAndRareClasses) {
   EXPECT_EQ(std::ranges::count(sample.labels, 0), 70);
   EXPECT_EQ(std::ranges::count(sample.labels, 1), 30);
   EXPECT_EQ(std::ranges::count(sample.labels, 2), 1);
+}
+
+TEST(PerSample, CopiesShareTheirValuesUntilOneIsChanged) {
+  const PerSample<Index> labels{4, 5};
+  PerSample<Index> more = labels.repeated(2);
+  EXPECT_EQ(&more[3], &labels[1]);
+  more.edit()[0] = 9;
+  more.push_back(6);
+  EXPECT_THAT(more, testing::ElementsAre(9, 5, 4, 5, 6));
+  EXPECT_THAT(labels, testing::ElementsAre(4, 5));
+}
+
+TEST(Dataset, RepeatingItStoresNothingForTheCopiesAndGroupsThem) {
+  const Dataset pair = Dataset::named(tensor<float>({2, 1}, {7, 8}), {"a", "b"});
+  const Dataset many = pair.repeated(1'000'000'000);
+  const Index last = many.size() - 1;
+  EXPECT_EQ(last, 1'999'999'999);
+  EXPECT_EQ(many.samples.gather(std::array{last})[0], 8);
+  EXPECT_EQ(many.labels[last], 1);
+  EXPECT_EQ(many.group(last), many.group(1));
+  EXPECT_NE(many.group(last), many.group(0));
+  EXPECT_EQ(many.name_of(last), "sample 1");
 }
 
 }  // namespace

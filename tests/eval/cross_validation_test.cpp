@@ -39,7 +39,7 @@ Dataset bursts(Index scenes, Index shots) {
   Dataset data = patterns(scenes * shots, scenes, 1, 0.02);
   Tensor<float> images = data.samples.gather();
   for (Index i = 0; i < data.size(); ++i) map(images.view().row(i)) *= 1 + 0.1F * static_cast<float>(i % 3);
-  for (Index& label : data.labels) label %= 2;
+  for (Index& label : data.labels.edit()) label %= 2;
   return Dataset::labelled(images, data.labels);
 }
 
@@ -81,7 +81,7 @@ TEST(Estimate, CoversTheAccuracyOnNewDataAndLeavesAModelOfEverything) {
 
 TEST(Estimate, ListsTheMislabelledFirst) {
   Dataset data = patterns(200, 4);
-  for (const Index wrong : {5, 50, 150}) data.labels[wrong] = (data.labels[wrong] + 1) % 4;
+  for (const Index wrong : {5, 50, 150}) data.labels.edit()[wrong] = (data.labels[wrong] + 1) % 4;
   const std::vector<Suspect> suspects = Classifier{Fast{}}.fit(data, {.folds = 5}).estimate.value().suspects;
   ASSERT_GE(suspects.size(), 3);
   EXPECT_THAT((std::set{suspects[0].sample, suspects[1].sample, suspects[2].sample}),

@@ -99,8 +99,8 @@ TEST(PublishedLayers, ARidgePassesOnScoresThatDidNotSeeTheirRow) {
   const Tensor<float> passed_on = fit_scores(head, noise, {});
   Problem others = Problem::of(noise);
   const double lambda = fit_ridge(others, {}).lambda;
-  others.weights.assign(60, 1);
-  others.weights[5] = 0;
+  others.weights.edit().assign(60, 1);
+  others.weights.edit()[5] = 0;
   const std::array row{Index{5}};
   EXPECT_LT(error(passed_on.pick(row), noise.samples.through(fit_ridge(others, {lambda}).head).gather(row)), 1e-5);
   EXPECT_GT(error(passed_on.pick(row), noise.samples.through(head).gather(row)), 1e-3);

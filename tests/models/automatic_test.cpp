@@ -87,7 +87,7 @@ TEST(Best, TrainsOnCopiesAndAveragesItsPredictions) {
 
 TEST(Trial, KeepsGroupsApartAndAsksForAClearGain) {
   Dataset one_group = stripes(300);
-  one_group.groups.assign(300, 7);
+  one_group.groups.edit().assign(300, 7);
   EXPECT_FALSE(Trial(one_group, 300, {}).is_possible());
   EXPECT_TRUE(Trial::is_clearly_better({1, 2, 3}, {1.1, 2.1, 3.1}));
   EXPECT_FALSE(Trial::is_clearly_better({1, 2, 3}, {2, 1.3, 3}));

@@ -5,6 +5,7 @@
 #include <celm/celm.hpp>
 
 #include "support/checks.hpp"
+#include "support/files.hpp"
 #include "support/images.hpp"
 
 namespace celm::test {
@@ -77,12 +78,24 @@ TEST(Classifier, ScoresDoNotDependOnThreadsOrOnTheBatch) {
     three.fit(data, {.precision = precision, .threads = 3});
     const Tensor<float> scores = one.scores(data.samples);
     EXPECT_EQ(error(three.scores(data.samples), scores), 0);
+  }
+}
+
+TEST(Classifier, ManyThreadsPredictAtOnceWithAModelThatIsJustLoaded) {
+  const Dataset data = stripes(200);
+  const Folder folder;
+  for (const Architecture& architecture :
+       {Architecture{small_lrf}, Architecture{Auto{.filters = 4}}, Architecture{KernelElm{}}}) {
+    Classifier fitted{architecture};
+    fitted.fit(data);
+    fitted.save(folder / "model.celm");
+    const Tensor<float> scores = fitted.scores(data.samples);
+    const auto loaded = Classifier::load(folder / "model.celm");
 
     std::vector<std::jthread> users;
-    for (Index i = 0; i < 64; ++i) {
-      users.emplace_back([&, i] {
-        EXPECT_EQ(error(three.scores(data.samples.subset({i})), Tensor<float>::from(scores.view().row_range(i, 1))),
-                  0);
+    for (Index i = 0; i < 16; ++i) {
+      users.emplace_back([&, rows = i % 2 == 0 ? std::vector{i} : first_indices(10 * i)] {
+        EXPECT_EQ(error(loaded.scores(data.samples.subset(rows)), scores.pick(rows)), 0);
       });
     }
   }

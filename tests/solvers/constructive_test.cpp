@@ -94,8 +94,8 @@ TEST(Constructive, ThePressOfEachPrefixEqualsRefitting) {
     double expected = 0;
     for (Index row = 0; row < 15; ++row) {
       Problem others = with_columns(problem, first_indices(count));
-      others.weights.assign(15, 1);
-      others.weights[row] = 0;
+      others.weights.edit().assign(15, 1);
+      others.weights.edit()[row] = 0;
       const Tensor<double> outputs = outputs_of(fit_ridge(others, {0.5}, in_double).head, others.features);
       expected += (map(outputs) - map(problem.targets.gather<double>())).row(row).square().sum();
     }

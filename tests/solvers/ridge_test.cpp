@@ -43,9 +43,9 @@ TEST(Ridge, BadInputIsNamed) {
   Random random{4};
   Problem problem = random_problem(10, 3, random);
   EXPECT_THAT(failure<UsageError>([&] { fit_ridge(problem, {-1}); }), says("lambda is -1"));
-  problem.weights.assign(10, 0);
+  problem.weights.edit().assign(10, 0);
   EXPECT_THAT(failure([&] { fit_ridge(problem, {1}); }), says("no samples of positive weight"));
-  problem.weights.assign(3, 1);
+  problem.weights.edit().assign(3, 1);
   EXPECT_THAT(failure([&] { fit_ridge(problem, {1}); }), says("10 samples but 3"));
 }
 

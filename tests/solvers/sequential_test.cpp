@@ -44,7 +44,8 @@ TEST(Sequential, ForgettingWeighsEarlierBatchesAndLambdaLess) {
   Problem problem = random_problem(30, 6, random);
   const RidgeFit fit = fit_ridge(
       problem, {.lambda = 2, .solver = Solver::os_elm, .tuning = {.batch = 10, .forgetting = 0.5}}, in_double);
-  for (const double weight : {0.25, 0.5, 1.0}) problem.weights.insert(problem.weights.end(), 10, weight);
+  for (const double weight : {0.25, 0.5, 1.0})
+    problem.weights.edit().insert(problem.weights.edit().end(), 10, weight);
   EXPECT_LT(weight_error(fit.head, fit_ridge(problem, {0.5}, in_double).head), 1e-10);
 }
 
@@ -99,8 +100,8 @@ TEST(Manifold, AnySolverAddsTheLaplacianOfAllRows) {
   h.leftCols(5) = matrix_of(problem.features.gather<double>());
   const Eigen::MatrixXd t = matrix_of(problem.targets.gather<double>());
   const auto error_with = [&](Index labelled, Solver solver) {
-    problem.weights.assign(labelled, 1);
-    problem.weights.resize(40, 0);
+    problem.weights.edit().assign(labelled, 1);
+    problem.weights.edit().resize(40, 0);
     Eigen::MatrixXd matrix = h.topRows(labelled).transpose() * h.topRows(labelled);
     matrix.diagonal().head(5).array() += 0.3;
     for (const auto& [a, b] : edges)

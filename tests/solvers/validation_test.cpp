@@ -21,7 +21,7 @@ TEST(Validation, LeaveOneOutEqualsRefitting) {
       Tensor<double> expected(14, 2);
       for (const Index row : rows) {
         Problem others = problem;
-        others.weights[row] = 0;
+        others.weights.edit()[row] = 0;
         const Affine head = fit_ridge(others, {lambda, Solver::svd}, in_double).head;
         copy(outputs_of(head, problem.features).view().row_range(row, 1), expected.view().row_range(row, 1));
       }
@@ -39,7 +39,8 @@ TEST(Validation, LeavingGroupsOutEqualsRefitting) {
   Tensor<double> expected(15, 2);
   for (const Index row : rows) {
     Problem others = problem;
-    for (const Index other : rows) others.weights[other] *= problem.groups[other] == problem.groups[row] ? 0 : 1;
+    for (const Index other : rows)
+      others.weights.edit()[other] *= problem.groups[other] == problem.groups[row] ? 0 : 1;
     const Affine head = fit_ridge(others, {0.3, Solver::svd}, in_double).head;
     copy(outputs_of(head, problem.features).view().row_range(row, 1), expected.view().row_range(row, 1));
   }

@@ -111,9 +111,18 @@ void run(const Dense& dense, ConstView<T> in, MatrixView<T> out);
 template <Scalar T>
 void intersect(const Weights& weights, ConstView<T> in, MatrixView<T> out);
 
-/// x = g(x), on the calling thread.
+/// g(x) for each value, on the calling thread.
 template <Scalar T>
-void activate(Activation activation, std::span<T> values);
+void activate(Activation activation, std::span<const T> in, std::span<T> out);
+
+template <Scalar T>
+void activate(Activation activation, std::span<T> values) {
+  activate<T>(activation, values, values);
+}
+
+/// sign(x) |x|^exponent for each value.
+template <Scalar T>
+void power(std::span<const T> in, T exponent, std::span<T> out);
 
 /// Resamples each image with a filter that widens when it shrinks, so that nothing aliases.
 template <Scalar T>
@@ -129,9 +138,14 @@ void warp(const Shape& shape, std::span<const T> image, std::span<const float> p
 template <Scalar T>
 void gradient(Batch<const T> in, Batch<T> out);
 
-/// x / sqrt(|x|^2 + floor) for each row x. Zeros stay zeros.
+/// x / sqrt(|x|^2 + floor) for each sample x. Zeros stay zeros. A `clip` below 1 then limits each value, and the
+/// length is restored.
 template <Scalar T>
-void normalise(ConstView<T> in, T floor, MatrixView<T> out);
+void normalise(Batch<const T> in, T floor, T clip, Batch<T> out);
+
+/// Gives each row mean 0 and variance 1. A flat row becomes zeros.
+template <Scalar T>
+void standardise(ConstView<T> in, MatrixView<T> out);
 
 /// out = scale * (in - centre). Returns the sum of squares of the result.
 template <Scalar T>

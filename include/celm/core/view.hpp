@@ -56,12 +56,33 @@ struct Batch {
   operator Batch<const T>() const { return {data, size, shape}; }
 };
 
+/// Calls use(count), with a count of up to 4 as a compile-time constant. A loop over so few channels then unrolls,
+/// and the one around it can be vectorised.
+template <class Use>
+void with_small_constant(Index count, Use use) {
+  switch (count) {
+    case 1:
+      return use(std::integral_constant<Index, 1>{});
+    case 2:
+      return use(std::integral_constant<Index, 2>{});
+    case 3:
+      return use(std::integral_constant<Index, 3>{});
+    case 4:
+      return use(std::integral_constant<Index, 4>{});
+    default:
+      return use(count);
+  }
+}
+
 /// Copies a matrix into one of the same size, converting the values.
 template <class From, class To>
 void copy(MatrixView<From> from, MatrixView<To> to) {
-  for (Index row = 0; row < from.rows; ++row) {
-    std::ranges::transform(from.row(row), to.row(row).begin(), [](From value) { return static_cast<To>(value); });
-  }
+  if (from.stride == from.cols && to.stride == from.cols) from = {from.data, 1, from.rows * from.cols};
+  with_small_constant(from.cols, [from, to](auto cols) {
+    for (Index row = 0; row < from.rows; ++row) {
+      for (Index col = 0; col < cols; ++col) to(row, col) = static_cast<To>(from(row, col));
+    }
+  });
 }
 
 /// Copies the transpose of a matrix, converting the values.
@@ -69,10 +90,11 @@ template <class From, class To>
 void copy_transposed(MatrixView<From> from, MatrixView<To> to) {
   constexpr Index band = 32;  // rows whose cache lines are used up together
   for (Index first = 0; first < from.rows; first += band) {
-    const Index end = std::min(first + band, from.rows);
-    for (Index col = 0; col < from.cols; ++col) {
-      for (Index row = first; row < end; ++row) to.data[col * to.stride + row] = static_cast<To>(from(row, col));
-    }
+    with_small_constant(std::min(band, from.rows - first), [from, to, first](auto rows) {
+      for (Index col = 0; col < from.cols; ++col) {
+        for (Index row = first; row < first + rows; ++row) to(col, row) = static_cast<To>(from(row, col));
+      }
+    });
   }
 }
 

@@ -17,28 +17,34 @@ Source cached_in(const Source& source, Indices kept, const Context& context) {
   const double bytes = static_cast<double>(kept.size()) * static_cast<double>(source.shape().size()) * sizeof(T);
   if (bytes > context.spare_memory(0, "a fit") / 4) return source;
 
-  auto values = Tensor<T>::uninitialized(source.shape().times(std::ssize(kept)));
+  std::vector<Index> held{kept.begin(), kept.end()};
+  std::ranges::sort(held);
+  held.erase(std::unique(held.begin(), held.end()), held.end());
+  auto values = Tensor<T>::uninitialized(source.shape().times(std::ssize(held)));
   for (Index first = 0; first < values.rows(); first += rows_between_reports) {
     context.report("features", first, values.rows());
     const Batch<T> some = values.batch().range(first, rows_between_reports);
-    source.gather(kept.subspan(first, some.size), some);
+    source.gather(Indices{held}.subspan(first, some.size), some);
   }
-  std::vector<Index> slots(source.size(), -1);
-  for (Index slot = 0; slot < std::ssize(kept); ++slot) slots[kept[slot]] = slot;
+  const bool is_whole = std::ssize(held) == source.size();
+  auto slot_of = [is_whole, held = std::move(held)](Index index) -> Index {
+    if (is_whole) return index;
+    const auto found = std::ranges::lower_bound(held, index);
+    return found != held.end() && *found == index ? found - held.begin() : -1;
+  };
 
-  const bool is_whole = std::ranges::count(slots, -1) == 0;
-  auto read = [rest = is_whole ? Source{} : source, values = std::move(values), slots = std::move(slots),
+  auto read = [rest = is_whole ? Source{} : source, values = std::move(values), slot_of = std::move(slot_of),
                claim = context.claim_memory(bytes)](Indices indices, auto out) {
     std::vector<Index> missing;
     for (const Index index : indices) {
-      if (slots[index] < 0) missing.push_back(index);
+      if (slot_of(index) < 0) missing.push_back(index);
     }
     // The missing ones are read into the front of the batch, then spread out from the back.
     Index fresh = std::ssize(missing);
     if (fresh > 0) rest.read(missing, out.range(0, fresh));
     for (Index i = out.size - 1; i >= fresh; --i) {
       const auto row = out.matrix().row_range(i, 1);
-      if (const Index slot = slots[indices[i]]; slot >= 0) {
+      if (const Index slot = slot_of(indices[i]); slot >= 0) {
         copy(values.view().row_range(slot, 1), row);
       } else {
         copy(out.matrix().row_range(--fresh, 1), row);

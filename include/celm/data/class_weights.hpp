@@ -22,8 +22,9 @@ inline Dataset weigh_classes(Dataset data, const std::map<std::string, double>& 
       throw UsageError("class '", name, "' has weight ", factor, ", but it must be finite and not negative");
     by_label[found - data.classes.begin()] = factor;
   }
-  data.weights.resize(data.size(), 1);
-  for (Index i = 0; i < data.size(); ++i) data.weights[i] *= by_label[data.labels[i]];
+  std::vector<double>& weights = data.weights.edit();
+  weights.resize(data.size(), 1);
+  for (Index i = 0; i < data.size(); ++i) weights[i] *= by_label[data.labels[i]];
   return data;
 }
 

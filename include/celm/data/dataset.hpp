@@ -12,16 +12,21 @@
 #include <vector>
 
 #include <celm/core/team.hpp>
+#include <celm/data/per_sample.hpp>
 #include <celm/data/source.hpp>
 
 namespace celm {
 
 /// The items at those places. An empty list stays empty.
-template <class Item>
-std::vector<Item> pick(const std::vector<Item>& all, Indices indices) {
-  std::vector<Item> some;
+template <class List>
+std::vector<typename List::value_type> pick(const List& all, Indices indices) {
+  std::vector<typename List::value_type> some;
   if (all.empty()) return some;
-  for (const Index index : indices) some.push_back(all.at(index));
+  some.reserve(indices.size());
+  for (const Index index : indices) {
+    if (index < 0 || index >= std::ssize(all)) throw Error("there is no item ", index, " among ", all.size());
+    some.push_back(all[index]);
+  }
   return some;
 }
 
@@ -30,16 +35,16 @@ struct Dataset {
   static constexpr Index max_classes = 10'000;
 
   Source samples{};
-  std::vector<Index> labels{};         ///< each sample's place in `classes`
+  PerSample<Index> labels{};           ///< each sample's place in `classes`
   std::vector<std::string> classes{};  ///< their names, or those of the targets' columns
-  std::vector<double> weights{};       ///< of each sample in the fit; empty for all ones
-  std::vector<Index> groups{};         ///< samples of one group never validate each other; empty for no groups
+  PerSample<double> weights{};         ///< of each sample in the fit; empty for all ones
+  PerSample<Index> groups{};           ///< samples of one group never validate each other; empty for no groups
   std::function<std::string(Index)> origin{};  ///< where each sample came from, such as its file; may be empty
   bool is_kernel = false;                      ///< set by a last layer, for the solver: see `Problem::is_kernel`
   Source targets{};                            ///< the numbers to predict, in place of labels
   std::vector<std::string> columns{};          ///< the names of a sample's values, if a table's header gave them
   Team team{};                                 ///< this and the next: see `with_all_shares`
-  std::vector<int> homes{};                    ///< the rank that holds each sample
+  PerSample<int> homes{};                      ///< the rank that holds each sample
 
   /// For regression: a row of numbers for each sample. Its columns are called `target`, or `target1` and so on,
   /// unless they are named.
@@ -51,13 +56,15 @@ struct Dataset {
   /// Makes one class of each number that occurs, named by that number.
   template <class Numbers>
   static Dataset labelled(Source samples, const Numbers& numbers) {
-    std::vector<Index> distinct(std::begin(numbers), std::end(numbers));
-    std::ranges::sort(distinct);
-    distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
+    std::map<Index, Index> places;
+    for (const Index number : numbers) places[number];
     Dataset data{.samples = std::move(samples)};
-    for (const Index number : distinct) data.classes.push_back(std::to_string(number));
-    for (const Index number : numbers)
-      data.labels.push_back(std::ranges::lower_bound(distinct, number) - distinct.begin());
+    for (auto& [number, place] : places) {
+      place = std::ssize(data.classes);
+      data.classes.push_back(std::to_string(number));
+    }
+    data.labels.edit().reserve(std::size(numbers));
+    for (const Index number : numbers) data.labels.push_back(places[number]);
     data.validate();
     return data;
   }
@@ -87,6 +94,9 @@ struct Dataset {
 
   Dataset subset(const std::vector<Index>& indices) const;
 
+  /// All samples, `rounds` times over. The copies of one sample are in one group.
+  Dataset repeated(Index rounds) const;
+
   /// As `validate`, and throws if there are targets in place of labels. `user` names who asks.
   void require_labels(std::string_view user) const {
     if (has_targets())
@@ -104,9 +114,9 @@ struct Dataset {
 };
 
 /// Groups of samples with equal keys: each gets the place of the first one like it.
-template <class Key>
-std::vector<Index> number_alike(const std::vector<Key>& keys) {
-  std::map<Key, Index> firsts;
+template <class Keys>
+std::vector<Index> number_alike(const Keys& keys) {
+  std::map<typename Keys::value_type, Index> firsts;
   std::vector<Index> numbers(keys.size());
   for (Index i = 0; i < std::ssize(keys); ++i) numbers[i] = firsts.try_emplace(keys[i], i).first->second;
   return numbers;

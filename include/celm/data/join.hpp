@@ -17,7 +17,7 @@ inline Dataset with_classes_after(const std::vector<std::string>& known, Dataset
     throw Error("the targets are ", join(data.classes), ", where ", join(known), " are needed");
   const std::vector<std::string> own = std::exchange(data.classes, known);
   std::vector<Index> places(own.size(), -1);
-  for (Index& label : data.labels) {
+  for (Index& label : data.labels.edit()) {
     if (places[label] < 0) places[label] = std::ranges::find(data.classes, own[label]) - data.classes.begin();
     if (places[label] == std::ssize(data.classes)) data.classes.push_back(own[label]);
     label = places[label];
@@ -47,7 +47,7 @@ inline Dataset concatenate(const Dataset& first, const Dataset& second) {
     throw Error("samples with classes cannot join samples with targets");
   const Dataset more = with_classes_after(first.classes, second);
   Dataset all{.samples = concatenate(first.samples, more.samples), .labels = first.labels, .classes = more.classes};
-  all.labels.insert(all.labels.end(), more.labels.begin(), more.labels.end());
+  std::ranges::copy(more.labels, std::back_inserter(all.labels));
   if (first.has_targets()) all.targets = concatenate(first.targets, more.targets);
   std::vector<std::pair<bool, Index>> groups;
   for (const Dataset* part : {&first, &more}) {
@@ -65,8 +65,8 @@ inline Dataset concatenate(const Dataset& first, const Dataset& second) {
 inline Dataset with_unlabelled(const Dataset& data, const Source& samples) {
   Dataset more = data.subset(std::vector<Index>(samples.size(), 0));
   more.samples = samples;
-  more.weights.assign(samples.size(), 0);
-  more.groups.clear();
+  more.weights = std::vector<double>(samples.size());
+  more.groups = {};
   return concatenate(data, more);
 }
 

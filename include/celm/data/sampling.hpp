@@ -13,8 +13,7 @@ namespace celm {
 inline std::vector<Index> random_indices(Index size, Index count, Random random) {
   std::vector<Index> indices = first_indices(size);
   random.shuffle(indices);
-  indices.resize(std::min(size, count));
-  return indices;
+  return {indices.begin(), indices.begin() + std::min(size, count)};
 }
 
 /// Up to `count` random samples, in which each class has its share, and at least one sample while there is room.

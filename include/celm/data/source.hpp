@@ -135,11 +135,12 @@ class Source {
   /// The samples at those indices, in that order.
   Source subset(std::vector<Index> chosen) const {
     const Index count = std::ssize(chosen);
-    return derive(count, shape_, [all = *this, chosen = std::move(chosen)](Indices indices, auto out) {
-      std::vector<Index> original;
-      for (const Index index : indices) original.push_back(chosen[index]);
-      all.read(original, out);
-    });
+    return rearranged(count, [chosen = std::move(chosen)](Index index) { return chosen[index]; });
+  }
+
+  /// All samples, `rounds` times over.
+  Source repeated(Index rounds) const {
+    return rearranged(size_ * rounds, [size = size_](Index index) { return index % size; });
   }
 
   /// The same samples, always computed in T and then converted.
@@ -167,6 +168,16 @@ class Source {
  private:
   template <Scalar T>
   using Reader = std::function<void(Indices, Batch<T>)>;
+
+  /// Sample i of the result is sample original(i) of this source.
+  template <class Original>
+  Source rearranged(Index size, Original original) const {
+    return derive(size, shape_, [all = *this, original = std::move(original)](Indices indices, auto out) {
+      std::vector<Index> originals(indices.size());
+      std::ranges::transform(indices, originals.begin(), std::cref(original));
+      all.read(originals, out);
+    });
+  }
 
   /// A few samples may be costly ones, so they too are shared among the threads.
   Index chunk_for(Index count) const { return std::min(chunk_size_, std::max<Index>(divide_up(count, 8), 4)); }

@@ -24,10 +24,16 @@ struct Lattice {
   template <class From, class To>
   To* read(const From* image, const Shape& shape, Index top, Index left, To* out) const {
     const Index channels = shape.channels();
+    const bool has_whole_rows = spacing == 1 && left >= 0 && left + size <= shape.width();
     for (Index i = 0; i < size; ++i) {
       const From* const row = image + mirrored(top + i * spacing, shape.height()) * shape.width() * channels;
-      for (Index j = 0; j < size; ++j)
-        out = std::copy_n(row + mirrored(left + j * spacing, shape.width()) * channels, channels, out);
+      const Index run = has_whole_rows ? size : 1;
+      for (Index j = 0; j < size; j += run) {
+        copy(
+            MatrixView<const From>{row + mirrored(left + j * spacing, shape.width()) * channels, 1, run * channels},
+            MatrixView<To>{out, 1, run * channels});
+        out += run * channels;
+      }
     }
     return out;
   }

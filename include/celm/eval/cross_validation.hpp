@@ -85,7 +85,7 @@ class CrossValidation {
     }
     scored_ = data.subset(order_);
     if (!order_.empty())
-      sharpness_ = calibrate(scores(), scored_.labels, std::vector<double>(order_.size(), 1)).sharpness;
+      sharpness_ = calibrate(scores(), scored_.labels.to_vector(), std::vector<double>(order_.size(), 1)).sharpness;
     seconds_ = stopwatch.seconds();
   }
 

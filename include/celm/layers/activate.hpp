@@ -18,8 +18,7 @@ struct Activate {
 
   template <Scalar T>
   void apply(Batch<const T> in, Batch<T> out) const {
-    std::ranges::copy(in.values(), out.data);
-    backend::activate(function, out.values());
+    backend::activate(function, in.values(), out.values());
   }
 };
 

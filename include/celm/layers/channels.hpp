@@ -14,6 +14,17 @@ MatrixView<T> pixels_of(Batch<T> images) {
   return {images.data, std::ssize(images.values()) / channels, channels};
 }
 
+/// Calls use(pixel, its channels in `from`, those in `to`) with Eigen arrays, of a fixed size if they are few.
+template <Scalar T, class Use>
+void for_each_pixel(MatrixView<const T> from, MatrixView<T> to, Use use) {
+  with_small_constant(to.cols, [=]<class Count>(Count count) {
+    constexpr Index fixed = std::same_as<Count, Index> ? Eigen::Dynamic : Index{Count{}};
+    using Pixel = Eigen::Array<T, fixed, 1>;
+    for (Index p = 0; p < to.rows; ++p)
+      use(p, Eigen::Map<const Pixel>{&from(p, 0), count}, Eigen::Map<Pixel>{&to(p, 0), count});
+  });
+}
+
 /// Some neighbouring channels, such as those of one modality.
 struct TakeChannels {
   static constexpr std::string_view name = "take-channels";
@@ -51,8 +62,9 @@ struct FoldChannels {
 
   template <Scalar T>
   void apply(Batch<const T> in, Batch<T> out) const {
-    const Index half = out.shape.channels();
-    map(pixels_of(out)) = map(pixels_of(in).col_range(0, half)) + map(pixels_of(in).col_range(half, half));
+    for_each_pixel(pixels_of(in), pixels_of(out), []<class Pixel>(Index /*pixel*/, Pixel low, auto sum) {
+      sum = low + Pixel{low.data() + low.size(), low.size()};
+    });
   }
 };
 

@@ -56,16 +56,20 @@ struct BlockHistogram {
   template <Scalar T>
   void apply(Batch<const T> in, Batch<T> out) const {
     const Index channels = in.shape.channels();
+    const Index length = bins;
+    const auto limit = static_cast<T>(bins);
     const Index blocks = out.shape.height() * out.shape.width();
     for (Index block = 0; block < in.size * blocks; ++block) {
       T* const counts = out.data + block * out.shape.channels();
       std::fill_n(counts, out.shape.channels(), 0);
       const auto [row, col] = std::div(block % blocks, out.shape.width());
       const T* const corner = &in.sample(block / blocks)[stride * (row * in.shape.width() + col) * channels];
-      for (Index pixel = 0; pixel < size * size; ++pixel) {
-        const T* const codes = corner + (pixel / size * in.shape.width() + pixel % size) * channels;
-        for (Index c = 0; c < channels; ++c) {
-          if (codes[c] >= 0 && codes[c] < static_cast<T>(bins)) ++counts[c * bins + static_cast<Index>(codes[c])];
+      for (Index y = 0; y < size; ++y) {
+        const T* code = corner + y * in.shape.width() * channels;
+        for (Index x = 0; x < size; ++x) {
+          for (T* own = counts; own < counts + channels * length; own += length, ++code) {
+            if (*code >= 0 && *code < limit) ++own[static_cast<Index>(*code)];
+          }
         }
       }
     }

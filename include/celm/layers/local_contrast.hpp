@@ -1,6 +1,7 @@
 #pragma once
 
 #include <celm/core/eigen.hpp>
+#include <celm/layers/channels.hpp>
 #include <celm/layers/pooling.hpp>
 
 namespace celm {
@@ -24,32 +25,39 @@ struct LocalContrast {
 
   template <Scalar T>
   void apply(Batch<const T> in, Batch<T> out) const {
-    // The images become the channels of one, which fills the pooling kernel's vectors. A last channel of ones
-    // measures how much of the window lies inside.
     const Index pixels = in.shape.height() * in.shape.width();
-    Tensor<T> planes(pixels, in.size + 1);
-    Tensor<T> means(pixels, in.size + 1);
-    map(planes) = 1;
-    const auto take_means = [&] {
-      const Shape shape{in.shape.height(), in.shape.width(), in.size + 1};
-      SmoothPool{2 * radius + 1, 1, radius}.apply<T>({planes.data(), 1, shape}, {means.data(), 1, shape});
-      map(means).leftCols(in.size).colwise() /= map(means).col(in.size);
-    };
-    const auto image = [&](Index i) {
-      return map(MatrixView<T>{out.sample(i).data(), pixels, in.shape.channels()});
-    };
+    const Shape shape{in.shape.height(), in.shape.width(), 1};
+    const backend::Fused smooth{.pool = SmoothPool{2 * radius + 1, 1, radius}.operation()};
+    const Index group =
+        std::clamp<Index>(8192 / in.shape.size(), 1, std::max<Index>(in.size, 1));  // that stays in cache
+    auto sums = Tensor<T>::uninitialized(shape.times(group));
+    auto means = Tensor<T>::uninitialized(shape.times(group));
+    // What makes a mean of a sum over the channels and over the part of the window that lies inside.
+    auto shares = Tensor<T>::uninitialized(shape.times(1));
+    map(sums) = static_cast<T>(in.shape.channels());
+    backend::run<T>(smooth, sums.batch().range(0, 1), shares.batch());
+    map(shares) = map(shares).inverse();
 
-    std::ranges::copy(in.values(), out.data);
-    for (Index i = 0; i < in.size; ++i) map(planes).col(i) = image(i).rowwise().mean();
-    take_means();
-    for (Index i = 0; i < in.size; ++i) {
-      image(i).colwise() -= map(means).col(i);
-      map(planes).col(i) = image(i).square().rowwise().mean();
+    for (Index first = 0; first < in.size; first += group) {
+      const MatrixView<const T> x = pixels_of(in.range(first, group));
+      const MatrixView<T> v = pixels_of(out.range(first, group));
+      const Batch<T> local = means.batch().range(0, x.rows / pixels);
+      const auto take_means = [&] {
+        backend::run<T>(smooth, sums.batch().range(0, local.size), local);
+        for (Index i = 0; i < local.size; ++i) map(local.sample(i)) *= map(shares.values());
+      };
+      for_each_pixel(x, v, [total = sums.data()](Index p, auto from, auto /*to*/) { total[p] = from.sum(); });
+      take_means();
+      for_each_pixel(x, v, [total = sums.data(), mean = local.data](Index p, auto from, auto to) {
+        to = from - mean[p];
+        total[p] = to.square().sum();
+      });
+      take_means();
+      map(local.values()) += static_cast<T>(floor * floor);
+      backend::activate(Activation::sqrt, local.values());  // Eigen's root would depend on the place in the batch
+      map(local.values()) = map(local.values()).inverse();
+      for_each_pixel(x, v, [scale = local.data](Index p, auto /*from*/, auto to) { to *= scale[p]; });
     }
-    take_means();
-    map(means) += static_cast<T>(floor * floor);
-    backend::activate(Activation::sqrt, means.values());  // Eigen's root would depend on the place in the batch
-    for (Index i = 0; i < in.size; ++i) image(i).colwise() /= map(means).col(i);
   }
 };
 

@@ -29,13 +29,8 @@ struct Normalize {
   void apply(Batch<const T> in, Batch<T> out) const {
     const Index length = per_pixel ? in.shape.channels() : in.shape.size();
     const Index rows = std::ssize(in.values()) / length;
-    backend::normalise<T>({in.data, rows, length}, static_cast<T>(floor), {out.data, rows, length});
-    for (Index i = 0; i < rows && clip < 1; ++i) {
-      auto x = map(out.values().subspan(i * length, length));
-      const T before = x.square().sum();
-      x = x.min(static_cast<T>(clip)).max(static_cast<T>(-clip));
-      if (const T after = x.square().sum(); after > 0) x *= std::sqrt(before / after);
-    }
+    backend::normalise<T>({in.data, rows, {length}}, static_cast<T>(floor), static_cast<T>(clip),
+                          {out.data, rows, {length}});
   }
 };
 

@@ -16,9 +16,7 @@ struct Power {
   template <Scalar T>
   void apply(Batch<const T> in, Batch<T> out) const {
     if (exponent == 0.5) return Activate{Activation::sqrt}.apply(in, out);
-    const auto x = map(in.values());
-    map(out.values()) =
-        x.sign() * (static_cast<T>(exponent) * x.abs().max(std::numeric_limits<T>::min()).log()).exp();
+    backend::power(in.values(), static_cast<T>(exponent), out.values());
   }
 };
 

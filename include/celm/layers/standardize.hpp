@@ -15,12 +15,7 @@ struct Standardize {
 
   template <Scalar T>
   void apply(Batch<const T> in, Batch<T> out) const {
-    for (Index i = 0; i < in.size; ++i) {
-      auto x = map(out.sample(i));
-      x = map(in.sample(i)) - in.sample(i)[0];  // exact for a flat sample, which its rounded mean is not
-      x -= x.mean();
-      if (const T spread = std::sqrt(x.square().mean()); spread > 0) x /= spread;
-    }
+    backend::standardise<T>(in.matrix(), out.matrix());
   }
 };
 

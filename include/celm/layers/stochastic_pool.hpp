@@ -1,5 +1,6 @@
 #pragma once
 
+#include <celm/layers/channels.hpp>
 #include <celm/layers/pooling.hpp>
 
 namespace celm {
@@ -19,13 +20,18 @@ struct StochasticPool {
 
   template <Scalar T>
   void apply(Batch<const T> in, Batch<T> out) const {
-    auto values = Tensor<T>::uninitialized(in.shape.times(in.size));
-    auto sums = Tensor<T>::uninitialized(out.shape.times(in.size));
-    map(values.values()) = map(in.values()).abs();
-    window.apply<T>(values.batch(), sums.batch());
-    map(values.values()) = map(values.values()).square();
-    window.apply<T>(values.batch(), out);
-    map(out.values()) /= map(sums.values()).max(std::numeric_limits<T>::min());
+    const backend::Pool pool = window.operation();
+    backend::run<T>({.activation = Activation::square, .pool = pool}, in, out);
+    const backend::Fused pool_both_signs{.rectify = backend::Rectify{.sides = 2}, .pool = pool};
+    auto sums = Tensor<T>::uninitialized({1, out.shape.height(), out.shape.width(), 2 * out.shape.channels()});
+    for (Index i = 0; i < in.size; ++i) {
+      backend::run<T>(pool_both_signs, in.range(i, 1), sums.batch());
+      for_each_pixel<T>(pixels_of(sums.batch()), pixels_of(out.range(i, 1)),
+                        []<class Pixel>(Index /*pixel*/, Pixel positive, auto squares) {
+                          squares /= (positive + Pixel{positive.data() + positive.size(), positive.size()})
+                                         .max(std::numeric_limits<T>::min());
+                        });
+    }
   }
 
  private:

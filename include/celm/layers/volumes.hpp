@@ -36,11 +36,16 @@ struct VolumeConvolution {
   void apply(Batch<const T> in, Batch<T> out) const {
     const Shape volume = as_volume(in.shape, name);
     const Index depth = out.shape[0];
-    auto all = Tensor<T>::uninitialized(slab_shape(volume).times(in.size > 0 ? depth : 0));
-    if (in.size == 0) slabs.apply<T>(all.batch(), {.shape = out.shape.item()});  // which checks the weights
-    for (Index i = 0; i < in.size; ++i) {
-      for (Index z = 0; z < depth; ++z) read_slab<T>(in.sample(i), volume, z, all.view().row(z));
-      slabs.apply<T>(all.batch(), {out.sample(i).data(), depth, out.shape.item()});
+    const Index group = std::clamp<Index>(65'536 / slab_shape(volume).size(), 1,
+                                          std::max<Index>(in.size, 1) * depth);  // that stays in cache
+    auto some = Tensor<T>::uninitialized(slab_shape(volume).times(in.size > 0 ? group : 0));
+    if (in.size == 0) slabs.apply<T>(some.batch(), {.shape = out.shape.item()});  // which checks the weights
+    const Batch<T> slices{out.data, out.size * depth, out.shape.item()};
+    for (Index first = 0; first < slices.size; first += group) {
+      const Batch<T> results = slices.range(first, group);
+      for (Index k = 0; k < results.size; ++k)
+        read_slab<T>(in.sample((first + k) / depth), volume, (first + k) % depth, some.view().row(k));
+      slabs.apply<T>(some.batch().range(0, results.size), results);
     }
   }
 
@@ -53,13 +58,11 @@ struct VolumeConvolution {
     const auto [size, stride, padding] = slabs.window();
     const Index channels = volume[3];
     const Index pixels = volume[1] * volume[2];
-    for (Index k = 0; k < size; ++k) {
-      const Index slice = z * stride - padding + k;
-      const bool is_inside = slice >= 0 && slice < volume[0];
-      for (Index c = 0; c < channels; ++c) {
-        for (Index p = 0; p < pixels; ++p)
-          slab[(p * size + k) * channels + c] = is_inside ? voxels[(slice * pixels + p) * channels + c] : 0;
-      }
+    const Index top = z * stride - padding;
+    if (top < 0 || top + size > volume[0]) std::ranges::fill(slab, 0);
+    for (Index slice = std::max<Index>(top, 0); slice < std::min(top + size, volume[0]); ++slice) {
+      copy(MatrixView<const T>{&voxels[slice * pixels * channels], pixels, channels},
+           MatrixView<T>{&slab[(slice - top) * channels], pixels, channels, size * channels});
     }
   }
 };

@@ -113,8 +113,8 @@ class ScanFit {
     for (const Picked& part : parts) {
       const Index group = std::ssize(rows);
       for (Index i = 0; i < std::ssize(part.labels); ++i) rows.push_back(&part.rows(i, 0));
-      data.labels.insert(data.labels.end(), part.labels.begin(), part.labels.end());
-      if (parts.size() >= 5) data.groups.resize(rows.size(), group);
+      std::ranges::copy(part.labels, std::back_inserter(data.labels));
+      if (parts.size() >= 5) data.groups.edit().resize(rows.size(), group);
     }
     if (rows.empty()) throw Error("nothing in the training scenes is labelled");
     data.samples = {std::ssize(data.labels), scan.cell_shape(), [rows](Indices indices, auto out) {

@@ -151,7 +151,7 @@ inline Training train_segmenter(const Scanner& scanner, const Scenes& scenes, co
     std::erase_if(labelled, [&](Index part) { return parts.labels[part] == unlabelled; });
     parts = parts.subset(labelled);
     parts = parts.subset(stratified_indices(parts, std::max<Index>(each, 2), random));
-    return Picked{parts.samples.gather(), parts.labels};
+    return Picked{parts.samples.gather(), parts.labels.to_vector()};
   };
   const std::vector<Picked> picked =
       fit.pick_from(first_indices(scenes.size), scenes.size * std::min(each, cells), pick_cells);

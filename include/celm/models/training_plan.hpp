@@ -23,8 +23,8 @@
 namespace celm::detail {
 
 inline void require_two_classes(const Dataset& data) {
-  if (std::ranges::count(data.labels, data.labels.front()) == data.size()) {
-    throw Error("all training samples are of class '", data.classes[data.labels.front()],
+  if (std::ranges::count(data.labels, data.labels[0]) == data.size()) {
+    throw Error("all training samples are of class '", data.classes[data.labels[0]],
                 "': at least two classes are needed");
   }
   if (std::set<std::string_view>(data.classes.begin(), data.classes.end()).size() < data.classes.size())
@@ -256,7 +256,7 @@ inline std::uint64_t fingerprint_of_share(const Dataset& data) {
   std::erase_if(own, [&](Index i) { return !data.homes.empty() && data.homes[i] != data.team.rank(); });
   const Source answers = Problem::of(data).targets;
   return fingerprint(std::array{fingerprint(hash_each(data.samples.subset(own))), fingerprint(hash_each(answers)),
-                                fingerprint(data.weights)});
+                                fingerprint(data.weights.to_vector())});
 }
 
 inline Training plan_and_train(Task task, const Architecture& architecture, Dataset data, FitOptions options) {

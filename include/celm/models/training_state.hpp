@@ -21,9 +21,9 @@ struct TrainingState {
   std::optional<NormalEquations> equations{};
 
   std::optional<PackedSamples> kept{};
-  std::vector<Index> labels{};  ///< this and the rest: as in `Dataset`, of the kept samples
-  std::vector<double> weights{};
-  std::vector<Index> groups{};
+  PerSample<Index> labels{};  ///< this and the rest: as in `Dataset`, of the kept samples
+  PerSample<double> weights{};
+  PerSample<Index> groups{};
   Weights targets{};
 
   /// Needs kept samples.

@@ -41,7 +41,7 @@ class Trial {
   Losses losses(const Layer& scorer) const {
     Tensor<double> scores = held_out_.samples.through(scorer).gather().cast<double>();
     const double sharpness =
-        calibrate(scores, held_out_.labels, std::vector<double>(held_out_.size(), 1)).sharpness;
+        calibrate(scores, held_out_.labels.to_vector(), std::vector<double>(held_out_.size(), 1)).sharpness;
     Losses result(held_out_.size());
     for (Index i = 0; i < scores.rows(); ++i) {
       softmax(scores.view().row(i), sharpness);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <set>
 #include <utility>
 #include <vector>
@@ -15,14 +16,22 @@ namespace celm {
 /// The rows of positive weight in random order, with each group's rows together. One group of each class comes
 /// before all others, so that holding out the last rows leaves no class unlearned.
 inline std::vector<Index> shuffled_rows(const Problem& problem, std::uint64_t seed) {
-  std::vector<std::pair<std::uint64_t, Index>> keyed;
-  for (Index row = 0; row < problem.features.size(); ++row) {
-    if (problem.weight(row) > 0)
-      keyed.emplace_back(Random::derive(seed, static_cast<std::uint64_t>(problem.group(row))), row);
+  // They are sorted by their groups' random keys. To need no second list, a key's top bits stand above its row.
+  const Index size = problem.features.size();
+  const auto row_bits = static_cast<Index>(std::bit_ceil(static_cast<std::uint64_t>(size)) - 1);
+  const auto key_of = [&](Index row) {
+    return Random::derive(seed, static_cast<std::uint64_t>(problem.group(row)));
+  };
+  std::vector<Index> rows;
+  rows.reserve(size);
+  for (Index row = 0; row < size; ++row) {
+    if (problem.weight(row) > 0) rows.push_back((static_cast<Index>(key_of(row) >> 1) & ~row_bits) | row);
   }
-  std::ranges::sort(keyed);
-  std::vector<Index> rows(keyed.size());
-  std::ranges::transform(keyed, rows.begin(), [](const auto& entry) { return entry.second; });
+  std::ranges::sort(rows, [&](Index a, Index b) {
+    if ((a ^ b) > row_bits) return a < b;
+    return std::pair{key_of(a & row_bits), a} < std::pair{key_of(b & row_bits), b};
+  });
+  for (Index& row : rows) row &= row_bits;
   if (problem.labels.empty()) return rows;
 
   std::set<Index> classes;
@@ -30,8 +39,11 @@ inline std::vector<Index> shuffled_rows(const Problem& problem, std::uint64_t se
   for (const Index row : rows) {
     if (classes.insert(problem.labels[row]).second) first_groups.insert(problem.group(row));
   }
-  std::stable_partition(rows.begin(), rows.end(),
-                        [&](Index row) { return first_groups.contains(problem.group(row)); });
+  const auto comes_first = [&](Index row) { return first_groups.contains(problem.group(row)); };
+  std::vector<Index> first;
+  std::ranges::copy_if(rows, std::back_inserter(first), comes_first);
+  std::erase_if(rows, comes_first);
+  rows.insert(rows.begin(), first.begin(), first.end());
   return rows;
 }
 

@@ -24,7 +24,7 @@ inline void cache_last_rows(Problem& problem, Indices rows, Index count, const C
 inline void make_validation_possible(Problem& problem, RidgeOptions& options, const Context& context) {
   const auto is_possible = [&] { return holdout_size(problem, shuffled_rows(problem, context.split_seed)) > 0; };
   if (is_possible()) return;
-  problem.groups.clear();
+  problem.groups = {};
   if (is_possible())
     return context.remark("no class has two groups of samples, so lambda was chosen without regard to groups");
   const std::vector<Index> rows = shuffled_rows(problem, context.split_seed);

@@ -36,10 +36,10 @@ Solution solve_smoothly(const Job& job, const Solve& solve) {
 
   Problem smooth{concatenate(shifted(features, means), edges), concatenate(shifted(problem.targets, bias), zeros),
                  false};
-  smooth.weights.resize(features.size());
-  for (const Index row : job.rows) smooth.weights[row] = problem.weight(row);
-  smooth.weights.resize(smooth.features.size(),
-                        job.tuning.manifold * problem.total_weight(job.rows) / static_cast<double>(edges.size()));
+  smooth.weights.edit().resize(features.size());
+  for (const Index row : job.rows) smooth.weights.edit()[row] = problem.weight(row);
+  smooth.weights.edit().resize(smooth.features.size(), job.tuning.manifold * problem.total_weight(job.rows) /
+                                                           static_cast<double>(edges.size()));
 
   Solution solution = solve(smooth);
   if (!problem.intercept) return solution;

@@ -164,12 +164,8 @@ class PrimalForm {
 
   /// Adds the rows that are still missing from the first `count`.
   void accumulate(Index count) {
-    std::vector<Index> pending(rows_.begin() + added_, rows_.begin() + count);
-    if (pending.empty()) return;
-    if (!problem_.weights.empty()) {  // a block shares its scales, so it takes rows of like weight
-      std::ranges::stable_sort(pending, {}, [&](Index row) { return problem_.weights[row]; });
-    }
-    sums_.begin(problem_, pending, pilot_key_, context_);
+    if (count == added_) return;
+    const Indices pending = sums_.begin(problem_, rows_.subspan(added_, count - added_), pilot_key_, context_);
     // A stride of many cache lines would put a column of the block into one cache set.
     auto buffer =
         Tensor<T>::uninitialized({std::min(block_rows, std::ssize(pending)), round_up(sums_.gram.rows(), 32) + 16});
@@ -179,7 +175,7 @@ class PrimalForm {
         add(rows.subspan(first, length), buffer.view().row_range(0, length).col_range(0, sums_.gram.rows()));
       }
     };
-    in_blocks(Indices{pending}.subspan(sums_.done), [&](Indices rows, MatrixView<T> block) {
+    in_blocks(pending.subspan(sums_.done), [&](Indices rows, MatrixView<T> block) {
       context_.report("features", added_ + sums_.done * (count - added_) / std::ssize(pending), std::ssize(rows_));
       const std::vector<double> squares = fill(rows, block);
       for (Index i = 0; i < block.rows; ++i) {

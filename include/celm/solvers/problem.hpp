@@ -20,16 +20,16 @@ struct Problem {
   Source features;
   Source targets;
   bool intercept = true;
-  std::vector<double> weights{};  ///< empty for all ones
-  std::vector<Index> groups{};    ///< as in `Dataset`
-  std::vector<Index> labels{};    ///< of a classification, whose targets are one-hot; otherwise empty
+  PerSample<double> weights{};  ///< empty for all ones
+  PerSample<Index> groups{};    ///< as in `Dataset`
+  PerSample<Index> labels{};    ///< of a classification, whose targets are one-hot; otherwise empty
   /// Whether feature j is a kernel between the row and row j. The penalty is then lambda tr(B^T K B), which makes
   /// this kernel ridge regression.
   bool is_kernel = false;
   // The primal form of Cholesky shares its sums among a team, by the rank that holds each row, and keeps
   // checkpoints.
   Team team{};
-  std::vector<int> homes{};
+  PerSample<int> homes{};
   Checkpoint* checkpoint = nullptr;
 
   static Problem classification(const Dataset& data, bool intercept = true) {
@@ -89,7 +89,8 @@ struct Problem {
     if (targets.size() != size) throw Error("there are ", size, " samples but ", targets.size(), " targets");
     if (is_kernel && width() < size)
       throw Error("a kernel between ", size, " samples cannot have ", width(), " columns");
-    if (!(total_weight(first_indices(size)) > 0)) throw Error("there are no samples of positive weight to fit");
+    if (size == 0 || (!weights.empty() && !(std::accumulate(weights.begin(), weights.end(), 0.0) > 0)))
+      throw Error("there are no samples of positive weight to fit");
   }
 
   /// Reads rows on celm's threads, and calls task(first, chunk, squares) with sqrt(w) (h - centre) in each row of

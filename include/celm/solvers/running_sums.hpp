@@ -22,14 +22,22 @@ struct RunningSums {
   Index done = 0;
   std::vector<std::uint8_t> is_outlier;
 
-  /// Begins a pass, and leaves this rank's rows of it. `pilot` is a fingerprint of the features of the first look.
-  void begin(const Problem& problem, std::vector<Index>& rows, std::uint64_t pilot, const Context& context) {
+  /// Begins a pass, and returns this rank's rows of it in the order to add them. `pilot` is a fingerprint of the
+  /// features of the first look.
+  Indices begin(const Problem& problem, Indices rows, std::uint64_t pilot, const Context& context) {
     const Team& team = problem.team;
     if (const std::vector<std::string> all = team.exchange(concat(pilot, fingerprint(rows)));
         std::ranges::count(all, all.front()) != team.size())
       throw Error(
           "the ranks compute different features. They need the same options and build, and the same kind of CPU");
-    if (team.size() > 1) std::erase_if(rows, [&](Index row) { return problem.homes.at(row) != team.rank(); });
+    if (team.size() > 1 || !problem.weights.empty()) {
+      own_rows_.clear();
+      std::ranges::copy_if(rows, std::back_inserter(own_rows_),
+                           [&](Index row) { return team.size() == 1 || problem.homes[row] == team.rank(); });
+      // A rounded block shares its scales, so it takes rows of like weight.
+      std::ranges::stable_sort(own_rows_, {}, [&](Index row) { return problem.weight(row); });
+      rows = own_rows_;
+    }
     if (team.rank() > 0) {  // rank 0 goes on from the earlier passes of all
       gram.scale(0);
       std::ranges::fill(rounding, 0);
@@ -42,6 +50,7 @@ struct RunningSums {
                                   static_cast<std::uint64_t>(team.rank())});
     if (problem.checkpoint != nullptr && problem.checkpoint->restore(key_, parts()))
       context.remark("went on from a checkpoint after ", done, " rows");
+    return rows;
   }
 
   void advance(const Problem& problem, Index rows) {
@@ -64,6 +73,7 @@ struct RunningSums {
   }
 
   std::uint64_t key_ = 0;
+  std::vector<Index> own_rows_;
 };
 
 }  // namespace celm

@@ -45,18 +45,18 @@ class Convolver {
     }
   }
 
-  /// Writes the maps of the filters from `first` on.
-  void run(Index first, T* HWY_RESTRICT sliver) const {
+  /// Writes the maps of the filters from `first` on, for the pixels from `first_pixel` on.
+  void run(Index first_pixel, Index first, MatrixView<T> sliver) const {
     if constexpr (std::same_as<T, float>) {
       if (rounded_)
         return rounded_->run(
-            std::ssize(corners_), [scale = scale_](Index) { return scale; }, bias_, first, sliver);
+            first_pixel, [scale = scale_](Index) { return scale; }, bias_, first, sliver);
     }
-    const auto patch = [pixels = pixels_.data(), corners = corners_.data()](Index i) {
+    const auto patch = [pixels = pixels_.data(), corners = &corners_[first_pixel]](Index i) {
       return pixels + corners[i];
     };
     const auto tap = [taps = taps_.data()](Index k) { return taps[k]; };
-    dot_products(std::ssize(corners_), patch, tap, filters_, bias_, first, sliver);
+    dot_products(patch, tap, filters_, bias_, first, sliver);
   }
 
  private:

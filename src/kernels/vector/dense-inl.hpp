@@ -14,10 +14,10 @@ void for_each_band(Activation activation, MatrixView<const T> in, MatrixView<T> 
     const auto band = in.row_range(top, dense_band);
     prepare(band);
     for (Index first = 0; first < out.cols; first += sliver_channels<T>) {
-      products(band, first, sums.data());
-      activate<T>(activation, std::span{sums}.first(band.rows * sliver_channels<T>));
-      copy_pixels<T>({sums.data(), band.rows, std::min(sliver_channels<T>, out.cols - first), sliver_channels<T>},
-                     out.row_range(top, band.rows).col_range(first, sliver_channels<T>));
+      const MatrixView<T> sliver = sliver_in(sums.data(), band.rows, out.cols - first);
+      products(band, first, sliver);
+      activate_sliver(activation, sliver);
+      copy_pixels<T>(sliver, out.row_range(top, band.rows).col_range(first, sliver.cols));
     }
   }
 }
@@ -28,9 +28,9 @@ void sum_terms(const Weights& weights, const Bias<T>& bias, Activation activatio
   const MatrixView<const T> panels = weights.layout<Panels<T>>().values;
   for_each_band(
       activation, in, out, [](MatrixView<const T> /*band*/) {},
-      [&](MatrixView<const T> band, Index first, T* sums) {
+      [&](MatrixView<const T> band, Index first, MatrixView<T> sums) {
         const auto start = [&](Index row) { return &band(row, 0); };
-        dot_products<Kind>(band.rows, start, std::identity{}, panels, bias, first, sums);
+        dot_products<Kind>(start, std::identity{}, panels, bias, first, sums);
       });
 }
 
@@ -47,9 +47,9 @@ void run_dense(const Dense& dense, MatrixView<const T> in, MatrixView<T> out) {
           [&](MatrixView<const T> band) {
             for (Index i = 0; i < band.rows; ++i) scales[i] = round_to_bytes(band.row(i), products.row(i));
           },
-          [&](MatrixView<const T> band, Index first, T* sums) {
+          [&](MatrixView<const T> /*band*/, Index first, MatrixView<T> sums) {
             products.run(
-                band.rows, [&](Index i) { return scales[i]; }, bias, first, sums);
+                0, [&](Index i) { return scales[i]; }, bias, first, sums);
           });
     }
   }

@@ -5,11 +5,14 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <numbers>
+#include <utility>
 #include <vector>
 
 #include <celm/backend/isa.hpp>
 #include <celm/backend/rounded_block.hpp>
 
+#include "kernels/footprints.hpp"
 #include "kernels/integer/dispatch.hpp"
 #include "kernels/panels.hpp"
 #include "kernels/vector/dispatch.hpp"
@@ -26,10 +29,13 @@
 HWY_BEFORE_NAMESPACE();
 #include "kernels/vector/lanes-inl.hpp"
 #include "kernels/vector/elementwise-inl.hpp"
+#include "kernels/vector/norms-inl.hpp"
 #include "kernels/vector/dot_products-inl.hpp"
 #include "kernels/vector/rounded_products-inl.hpp"
 #include "kernels/vector/dense-inl.hpp"
 #include "kernels/vector/convolution-inl.hpp"
+#include "kernels/vector/reduction-inl.hpp"
+#include "kernels/vector/resize-inl.hpp"
 #include "kernels/vector/pooling-inl.hpp"
 #include "kernels/vector/fused-inl.hpp"
 #include "kernels/vector/gradient-inl.hpp"
@@ -40,9 +46,9 @@ HWY_BEFORE_NAMESPACE();
 namespace celm::backend::HWY_NAMESPACE {
 
 template <class T>
-constexpr MapKernels<T> kernels_in{run<T>,       run_dense<T>,          activate<T>,
-                                   centre<T>,    normalise<T>,          gradient<T>,
-                                   intersect<T>, add_sparse_product<T>, add_sparse_transposed<T>};
+constexpr MapKernels<T> kernels_in{run<T>,      run_dense<T>,   activate<T>,           power<T>,
+                                   centre<T>,   standardise<T>, normalise<T>,          resize<T>,
+                                   gradient<T>, intersect<T>,   add_sparse_product<T>, add_sparse_transposed<T>};
 
 constexpr VectorKernels kernels{kernels_in<float>, kernels_in<double>, {round_columns, round_row, restore_row}};
 
@@ -87,8 +93,23 @@ void run(const Dense& dense, ConstView<T> in, MatrixView<T> out) {
 }
 
 template <Scalar T>
-void activate(Activation activation, std::span<T> values) {
-  map_kernels<T>().activate(activation, values);
+void activate(Activation activation, std::span<const T> in, std::span<T> out) {
+  map_kernels<T>().activate(activation, in, out);
+}
+
+template <Scalar T>
+void power(std::span<const T> in, T exponent, std::span<T> out) {
+  map_kernels<T>().power(in, exponent, out);
+}
+
+template <Scalar T>
+void standardise(ConstView<T> in, MatrixView<T> out) {
+  map_kernels<T>().standardise(in, out);
+}
+
+template <Scalar T>
+void resize(Batch<const T> in, Batch<T> out, Interpolation interpolation) {
+  map_kernels<T>().resize(in, out, interpolation);
 }
 
 template <Scalar T>
@@ -97,8 +118,8 @@ double centre(std::span<const T> in, std::span<const T> centre, T scale, std::sp
 }
 
 template <Scalar T>
-void normalise(ConstView<T> in, T floor, MatrixView<T> out) {
-  map_kernels<T>().normalise(in, floor, out);
+void normalise(Batch<const T> in, T floor, T clip, Batch<T> out) {
+  map_kernels<T>().normalise(in, floor, clip, out);
 }
 
 template <Scalar T>
@@ -125,9 +146,12 @@ void add_transposed(const SparseBlock<T>& a, ConstView<T> y, MatrixView<T> x) {
 #define CELM_INSTANTIATE(T)                                                             \
   template void run(const Fused&, Batch<const T>, Batch<T>);                            \
   template void run<T>(const Dense&, MatrixView<const T>, MatrixView<T>);               \
-  template void activate(Activation, std::span<T>);                                     \
+  template void activate(Activation, std::span<const T>, std::span<T>);                 \
+  template void power(std::span<const T>, T, std::span<T>);                             \
+  template void standardise<T>(MatrixView<const T>, MatrixView<T>);                     \
+  template void resize(Batch<const T>, Batch<T>, Interpolation);                        \
   template double centre(std::span<const T>, std::span<const T>, T, std::span<T>);      \
-  template void normalise<T>(MatrixView<const T>, T, MatrixView<T>);                    \
+  template void normalise(Batch<const T>, T, T, Batch<T>);                              \
   template void gradient(Batch<const T>, Batch<T>);                                     \
   template void intersect<T>(const Weights&, MatrixView<const T>, MatrixView<T>);       \
   template void add_product(const SparseBlock<T>&, MatrixView<const T>, MatrixView<T>); \

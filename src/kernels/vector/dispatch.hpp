@@ -14,9 +14,12 @@ template <Scalar T>
 struct MapKernels {
   void (*run)(const Fused&, Batch<const T>, Batch<T>);
   void (*run_dense)(const Dense&, MatrixView<const T>, MatrixView<T>);
-  void (*activate)(Activation, std::span<T>);
+  void (*activate)(Activation, std::span<const T>, std::span<T>);
+  void (*power)(std::span<const T>, T, std::span<T>);
   double (*centre)(std::span<const T>, std::span<const T>, T, std::span<T>);
-  void (*normalise)(MatrixView<const T>, T, MatrixView<T>);
+  void (*standardise)(MatrixView<const T>, MatrixView<T>);
+  void (*normalise)(Batch<const T>, T, T, Batch<T>);
+  void (*resize)(Batch<const T>, Batch<T>, Interpolation);
   void (*gradient)(Batch<const T>, Batch<T>);
   void (*intersect)(const Weights&, MatrixView<const T>, MatrixView<T>);
   void (*add_sparse_product)(const SparseBlock<T>&, MatrixView<const T>, MatrixView<T>);

@@ -31,13 +31,19 @@ void gradient(Batch<const T> in, Batch<T> out) {
         store(dy, down + i);
         store(hn::Sqrt(hn::MulAdd(dx, dx, dy * dy)), strength + i);
       }
-      for (Index i = 0; i < length; i += channels) {
-        Index best = i;
-        for (Index c = 1; c < channels; ++c) best = strength[i + c] > strength[best] ? i + c : best;
-        *pixel++ = across[best];
-        *pixel++ = down[best];
-        *pixel++ = strength[best];
-      }
+      with_small_constant(channels, [&](auto count) {
+        for (Index i = 0; i < length; i += count) {
+          Index best = i;
+          T most = strength[i];
+          for (Index c = 1; c < count; ++c) {  // by arithmetic, as a branch would be a toss-up
+            best += static_cast<Index>(strength[i + c] > most) * (i + c - best);
+            most = std::max(most, strength[i + c]);
+          }
+          *pixel++ = across[best];
+          *pixel++ = down[best];
+          *pixel++ = most;
+        }
+      });
     }
   }
 }

@@ -1,7 +1,7 @@
 // Vector types and partial loads. Like every -inl.hpp file, it is included once for each Highway target.
 
 /// Unrolls a loop over an array of vectors in full, so that they stay in registers.
-#define CELM_UNROLL _Pragma("GCC unroll 16")
+#define CELM_UNROLL _Pragma("GCC unroll 32")
 
 namespace celm::backend::HWY_NAMESPACE {
 
@@ -16,9 +16,18 @@ using Vector = hn::Vec<hn::ScalableTag<T>>;
 template <class T>
 constexpr Index lanes = hn::MaxLanes(tag<T>);
 
+constexpr bool has_32_registers = HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_NEON;
+
 /// The channels that convolution and pooling work on at a time. A "sliver" is an image of that many.
 template <class T>
-constexpr Index sliver_channels = 2 * lanes<T>;
+constexpr Index sliver_channels = (has_32_registers ? 4 : 2) * lanes<T>;
+
+/// Lays a sliver out in `buffer`, for the next of `channels_left`. Each pixel takes whole vectors.
+template <class T>
+MatrixView<T> sliver_in(T* buffer, Index pixels, Index channels_left) {
+  const Index channels = std::min(channels_left, sliver_channels<T>);
+  return {buffer, pixels, channels, round_up(channels, lanes<T>)};
+}
 
 /// Loads up to `count` values and fills the other lanes with zeros.
 template <class T>

@@ -1,101 +1,97 @@
-// Pooling of one sliver. Every kind is separable: each output row is reduced down the columns, then along the row.
+// Every kind of pooling is separable: each output row is reduced down the columns, then along the row.
 
 namespace celm::backend::HWY_NAMESPACE {
 
-template <Pool::Kind Kind, class T>
-struct Reduction {
-  static HWY_INLINE Vector<T> start() {
-    return broadcast<T>(Kind == Pool::Kind::max ? std::numeric_limits<T>::lowest() : 0);
-  }
-  static HWY_INLINE Vector<T> merge(Vector<T> total, Vector<T> x, Vector<T> weight) {
-    return Kind == Pool::Kind::max ? hn::Max(total, x) : hn::MulAdd(x, weight, total);
-  }
-  static HWY_INLINE Vector<T> add(Vector<T> total, Vector<T> x, Vector<T> weight) {
-    return merge(total, Kind == Pool::Kind::root_of_squares ? x * x : x, weight);
-  }
-  static HWY_INLINE Vector<T> finish(Vector<T> total) {
-    return Kind == Pool::Kind::root_of_squares ? hn::Sqrt(total + broadcast(static_cast<T>(sqrt_pool_floor)))
-                                               : total;
-  }
+/// Consecutive rows of some maps.
+template <class T>
+struct Band {
+  MatrixView<const T> pixels;  ///< a row of channels for each
+  Index top = 0;               ///< the first row's place in the maps
 };
 
 template <class T>
 class Pooler {
  public:
-  /// Without a pool, `run` copies.
-  Pooler(const std::optional<Pool>& pool, const Shape& maps)
-      : pool_(pool), height_(maps.height()), width_(maps.width()) {
-    if (!pool) return;
-    line_ = Tensor<T>::uninitialized({width_, sliver_channels<T>});
-    weights_.assign(pool->weights.begin(), pool->weights.end());
-    weights_.resize(pool->window.size, 1);
+  /// `pitch` is the most values that a pixel takes in a band.
+  Pooler(const Pool& pool, const Shape& maps, Index pitch)
+      : kind_(pool.kind),
+        window_(pool.window),
+        height_(maps.height()),
+        width_(maps.width()),
+        out_width_(window_.output_shape(maps, 1, "pooling").width()),
+        weights_(pool.weights.begin(), pool.weights.end()),
+        lines_(2, round_up((width_ + 2 * window_.padding) * pitch, lanes<T>)) {
+    weights_.resize(window_.size, 1);
   }
 
-  /// Pools read(x) for each x of the sliver. `out` has a row for each output pixel.
+  /// The first row of the maps that output row `y` needs, and how many output rows the first `rows` complete.
+  Index top_of(Index y) const { return std::clamp<Index>(y * window_.stride - window_.padding, 0, height_); }
+  Index completed_by(Index rows) const {
+    const Index reach = rows + (rows == height_ ? 2 : 1) * window_.padding;
+    return reach < window_.size ? 0 : (reach - window_.size) / window_.stride + 1;
+  }
+
+  /// Pools read(x) for the output rows from `first` to `end`. `out` has a row for each pixel of the whole output.
   template <class Read>
-  void run(const Read& read, const T* sliver, MatrixView<T> out) {
-    if (!pool_) return copy_pixels<T>({sliver, out.rows, out.cols, sliver_channels<T>}, out, read);
-    switch (pool_->kind) {
-      case Pool::Kind::max:
-        return reduce<Reduction<Pool::Kind::max, T>>(read, sliver, out);
-      case Pool::Kind::sum:
-        return reduce<Reduction<Pool::Kind::sum, T>>(read, sliver, out);
-      case Pool::Kind::root_of_squares:
-        return reduce<Reduction<Pool::Kind::root_of_squares, T>>(read, sliver, out);
-    }
+  void run(Read read, const Band<T>& band, Index first, Index end, MatrixView<T> out) {
+    if (kind_ == Pool::Kind::max) return reduce<Reduction<true, T>>(read, Unchanged<T>{}, band, first, end, out);
+    if (kind_ == Pool::Kind::sum) return reduce<Reduction<false, T>>(read, Unchanged<T>{}, band, first, end, out);
+    const auto square = [read](Vector<T> x) { return read(x) * read(x); };
+    const auto root = [](Vector<T> x) { return hn::Sqrt(x + broadcast(static_cast<T>(sqrt_pool_floor))); };
+    reduce<Reduction<false, T>>(square, root, band, first, end, out);
   }
 
  private:
-  /// Reduces `Count` vectors, from column `col` on, over all the rows.
-  template <class Reduce, Index Count, class Read>
-  static HWY_INLINE void reduce_down(Read read, MatrixView<const T> rows, const T* weights, Index col,
-                                     T* HWY_RESTRICT line) {
-    Vector<T> totals[Count];
-    CELM_UNROLL for (Index v = 0; v < Count; ++v) totals[v] = Reduce::start();
-    for (Index row = 0; row < rows.rows; ++row) {
-      const auto weight = broadcast(weights[row]);
-      CELM_UNROLL for (Index v = 0; v < Count; ++v) {
-        totals[v] = Reduce::add(totals[v], read(load(&rows(row, col + v * lanes<T>))), weight);
-      }
+  template <class Reduce, class Read, class Finish>
+  void reduce(Read read, Finish finish, const Band<T>& band, Index first, Index end, MatrixView<T> out) {
+    const auto [size, stride, padding] = window_;
+    const Index pitch = band.pixels.stride;
+    const MatrixView<const T> rows{band.pixels.data, band.pixels.rows / width_, width_ * pitch};
+    T* const line = &lines_(0, 0);  // with the padding on both sides
+    std::fill_n(line, padding * pitch, Reduce::neutral);
+    std::fill_n(line + (padding + width_) * pitch, padding * pitch, Reduce::neutral);
+    for (Index y = first; y < end; ++y) {
+      const Index outside = top_of(y) - (y * stride - padding);
+      reduce_rows<Reduce>(rows.row_range(top_of(y) - band.top, size - outside), weights_.data() + outside,
+                          line + padding * pitch, read);
+      reduce_along<Reduce>(finish, pitch, out.row_range(y * out_width_, out_width_));
     }
-    CELM_UNROLL for (Index v = 0; v < Count; ++v) store(totals[v], line + col + v * lanes<T>);
   }
 
-  template <class Reduce, class Read>
-  void reduce(Read read, const T* sliver, MatrixView<T> out) {
-    const auto [size, stride, padding] = pool_->window;
-    const MatrixView<const T> image{sliver, height_, width_ * sliver_channels<T>};
-    const Index width = width_;
+  /// With few channels, vectors span several pixels: every window is reduced, and the stride then picks some.
+  template <class Reduce, class Finish>
+  void reduce_along(Finish finish, Index pitch, MatrixView<T> out) {
+    const Index size = window_.size;
+    const Index step = window_.stride * pitch;
+    const T* const line = &lines_(0, 0);
     const T* const weights = weights_.data();
-    T* const line = line_.data();
-    T* pixel = out.data;
-    for (Index top = -padding; top + size <= image.rows + padding; top += stride) {
-      const Index outside = std::max<Index>(-top, 0);
-      const auto rows = image.row_range(top + outside, size - outside);
-      Index col = 0;
-      for (; col + 8 * lanes<T> <= rows.cols; col += 8 * lanes<T>)
-        reduce_down<Reduce, 8>(read, rows, weights + outside, col, line);
-      for (; col < rows.cols; col += 2 * lanes<T>) reduce_down<Reduce, 2>(read, rows, weights + outside, col, line);
-
-      for (Index left = -padding; left + size <= width + padding; left += stride, pixel += out.stride) {
-        auto low = Reduce::start();
-        auto high = low;
-        for (Index x = std::max<Index>(left, 0), end = std::min(left + size, width); x < end; ++x) {
-          const auto weight = broadcast(weights[x - left]);
-          low = Reduce::merge(low, load(line + x * sliver_channels<T>), weight);
-          high = Reduce::merge(high, load(line + x * sliver_channels<T> + lanes<T>), weight);
-        }
-        store(Reduce::finish(low), pixel, out.cols);
-        if (out.cols > lanes<T>) store(Reduce::finish(high), pixel + lanes<T>, out.cols - lanes<T>);
-      }
+    if (step == out.cols && out.stride == out.cols)
+      return reduce_rows<Reduce, T>({line, size, out.rows * step, pitch}, weights, out.data, {}, finish);
+    if (pitch < lanes<T> && step <= lanes<T>) {
+      reduce_rows<Reduce, T>({line, size, (out.rows - 1) * step + pitch, pitch}, weights, &lines_(1, 0), {},
+                             finish);
+      return copy(MatrixView<const T>{&lines_(1, 0), out.rows, out.cols, step}, out);
     }
+    const auto each_pixel = [&](auto vectors, Index col, Index stored) {
+      for (Index x = 0; x < out.rows; ++x)
+        reduce_vectors<Reduce, vectors, T>({line + x * step, size, out.cols, pitch}, weights, Unchanged<T>{},
+                                           finish, col, &out(x, 0), lanes<T>, stored);
+    };
+    Index col = 0;
+    for (; col + 2 * lanes<T> <= out.cols; col += 2 * lanes<T>)
+      each_pixel(std::integral_constant<Index, 2>{}, col, lanes<T>);
+    for (; col < out.cols; col += lanes<T>)  // the last vector may repeat some channels
+      each_pixel(std::integral_constant<Index, 1>{}, std::min(col, std::max<Index>(out.cols - lanes<T>, 0)),
+                 out.cols);
   }
 
-  const std::optional<Pool>& pool_;
+  Pool::Kind kind_;
+  Window window_;
   Index height_;
   Index width_;
+  Index out_width_;
   std::vector<T> weights_;
-  Tensor<T> line_;
+  Tensor<T> lines_;  // a whole vector may be read from anywhere in the first
 };
 
 }  // namespace celm::backend::HWY_NAMESPACE

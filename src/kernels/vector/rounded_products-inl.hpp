@@ -37,53 +37,62 @@ inline ByteScale round_to_bytes(std::span<const float> values, std::uint8_t* byt
 
 /// Inputs as rows of bytes, and their products with rounded weights.
 class RoundedProducts {
+  static constexpr Index width = 2 * lanes<float>;  // of the integer kernels' sums
+
  public:
   /// Whether this CPU gains by it. The integer kernels need whole panels.
   static bool suits(const Weights& weights) {
-    return integer::active_kernels() != nullptr && sliver_channels<float> >= integer::panel_width &&
+    return integer::active_kernels() != nullptr && width >= integer::panel_width &&
            weights.shape().item_size() <= RoundedPanels::max_depth;
   }
 
   RoundedProducts(const Weights& weights, Index rows)
       : panels_(weights.layout<RoundedPanels>()),
         depth_(weights.shape().item_size()),
-        inputs_(Tensor<std::int32_t>::uninitialized({round_up(rows, 32) + 1, round_up(depth_, 64) / 4})) {}
+        inputs_(Tensor<std::int32_t>::uninitialized({rows + 32, round_up(depth_, 64) / 4})) {}
 
   /// A write may run a cache line past the end of the row. What lies there meets weights of zero.
   std::uint8_t* row(Index index) {
     return reinterpret_cast<std::uint8_t*>(inputs_.data() + index * inputs_.cols());
   }
 
-  /// Writes a sliver of outputs, from `first` on, for each of the first `count` rows. Row i has scale_of(i).
+  /// Writes a sliver of outputs, from `first` on, for the rows from `first_row` on. Row i has scale_of(i).
   template <class ScaleOf>
-  void run(Index count, const ScaleOf& scale_of, const Bias<float>& bias, Index first,
-           float* HWY_RESTRICT out) const {
+  void run(Index first_row, const ScaleOf& scale_of, const Bias<float>& bias, Index first,
+           MatrixView<float> out) const {
+    for (Index col = 0; col < out.stride; col += width)
+      run_part(first_row, scale_of, bias, first + col,
+               {out.data + col, out.rows, std::min(width, out.stride - col), out.stride});
+  }
+
+ private:
+  template <class ScaleOf>
+  void run_part(Index first_row, const ScaleOf& scale_of, const Bias<float>& bias, Index first,
+                MatrixView<float> out) const {
     constexpr Index band = 96;
-    constexpr Index width = sliver_channels<float>;
     alignas(64) std::array<std::int32_t, band * width> sums;
     const Index stride = inputs_.cols();
-    for (Index top = 0; top < count; top += band) {
-      const Index rows = std::min(band, count - top);
-      multiply_({inputs_.data() + top * stride, rows, stride, divide_up(depth_, 4),
+    for (Index top = 0; top < out.rows; top += band) {
+      const Index rows = std::min(band, out.rows - top);
+      multiply_({inputs_.data() + (first_row + top) * stride, rows, stride, divide_up(depth_, 4),
                  panels_.words.data() + first * stride, width, sums.data()});
-      for (Index lane = 0; lane < width; lane += lanes<float>) {
+      for (Index lane = 0; lane < out.cols; lane += lanes<float>) {
         const auto steps = load(&panels_.steps[first + lane]);
         const auto totals = load(&panels_.totals[first + lane]);
         const auto rounded_totals = load(&panels_.rounded_totals[first + lane]);
         const auto shift = bias.at(first + lane);
         for (Index i = 0; i < rows; ++i) {
-          const ByteScale scale = scale_of(top + i);
+          const ByteScale scale = scale_of(first_row + top + i);
           const auto gain = steps * broadcast(scale.step);
           const auto offset =
               hn::MulAdd(broadcast(scale.origin), totals, shift) - broadcast(scale.zero) * rounded_totals * gain;
           store(hn::MulAdd(hn::ConvertTo(tag<float>, load(&sums[i * width + lane])), gain, offset),
-                out + (top + i) * width + lane);
+                &out(top + i, lane));
         }
       }
     }
   }
 
- private:
   void (*multiply_)(const integer::Sliver&) = integer::active_kernels()->multiply;
   const RoundedPanels& panels_;
   Index depth_;

@@ -1,3 +1,5 @@
+#include <unordered_map>
+
 #include <celm/data/dataset.hpp>
 
 namespace celm {
@@ -37,11 +39,15 @@ Dataset Dataset::named(Source samples, const std::vector<std::string>& names) {
     const bool is_number = name.find_first_not_of("0123456789") == std::string::npos;
     return std::tuple{!is_number, is_number ? name.size() : 0, std::string_view{name}};
   };
-  Dataset data{.samples = std::move(samples), .classes = names};
+  std::unordered_map<std::string_view, Index> places;
+  Dataset data{.samples = std::move(samples)};
+  for (const std::string& name : names) {
+    if (places.try_emplace(name).second) data.classes.push_back(name);
+  }
   std::ranges::sort(data.classes, {}, key);
-  data.classes.erase(std::unique(data.classes.begin(), data.classes.end()), data.classes.end());
-  for (const std::string& name : names)
-    data.labels.push_back(std::ranges::lower_bound(data.classes, key(name), {}, key) - data.classes.begin());
+  for (Index k = 0; k < std::ssize(data.classes); ++k) places.at(data.classes[k]) = k;
+  data.labels.edit().reserve(names.size());
+  for (const std::string& name : names) data.labels.push_back(places.at(name));
   data.validate();
   return data;
 }
@@ -56,6 +62,19 @@ Dataset Dataset::subset(const std::vector<Index>& indices) const {
   result.origin = [named = origin, places = std::make_shared<const std::vector<Index>>(indices)](Index i) {
     return name(named, (*places)[i]);
   };
+  return result;
+}
+
+Dataset Dataset::repeated(Index rounds) const {
+  Dataset result = *this;
+  result.samples = samples.repeated(rounds);
+  if (has_targets()) result.targets = targets.repeated(rounds);
+  result.labels = labels.repeated(rounds);
+  result.weights = weights.repeated(rounds);
+  result.groups = (groups.empty() ? PerSample<Index>{first_indices(size())} : groups).repeated(rounds);
+  result.homes = homes.repeated(rounds);
+  result.origin = [named = origin, count = size()](Index i) { return name(named, i % count); };
+  result.is_kernel = false;
   return result;
 }
 

@@ -4,11 +4,7 @@ namespace celm {
 
 Dataset Augment::fit(const Dataset& input, const Context& context) const {
   const Index size = input.size();
-  std::vector<Index> originals = first_indices(size * (copies + 1));
-  for (Index& index : originals) index %= size;
-  Dataset result = input.subset(originals);
-  if (result.groups.empty()) result.groups = std::move(originals);
-
+  Dataset result = input.repeated(copies + 1);
   const auto read = [rule = *this, plain = result.samples, size, seed = context.seed]<Scalar T>(Indices rows,
                                                                                                 Batch<T> out) {
     plain.read(rows, out);

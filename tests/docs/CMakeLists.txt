@@ -1,0 +1,23 @@
+# Compiles each block of C++ in the README and the docs, as the body of a function. Errors name the page.
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
+set_directory_properties(PROPERTIES CMAKE_CONFIGURE_DEPENDS "${pages}")
+
+set(count 0)
+foreach(page ${pages})
+  file(READ ${page} rest)
+  while(rest MATCHES "```cpp\n(([^`]|`[^`])*)```(.*)")
+    set(rest "${CMAKE_MATCH_3}")
+    string(REGEX REPLACE "#include <celm/[^>]*>" "" block "${CMAKE_MATCH_1}")
+    math(EXPR count "${count} + 1")
+    string(APPEND functions "#line 1 \"${page}\"\nvoid block_${count}() {\n${block};}\n")
+  endwhile()
+endforeach()
+if(count EQUAL 0)
+  message(FATAL_ERROR "The docs have no blocks of C++")
+endif()
+file(CONFIGURE OUTPUT blocks.inc CONTENT "@functions@" @ONLY)
+
+add_library(celm_docs OBJECT blocks.cpp)
+target_include_directories(celm_docs SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_options(celm_docs PRIVATE -O0 -Wno-shadow -Wno-unused)
+target_link_libraries(celm_docs PRIVATE celm::io)
