@@ -39,7 +39,9 @@ def npz_of_zeros() -> bytes:
 
 def png_header(side: int) -> bytes:
     chunks = [b"IHDR" + struct.pack(">2I5B", side, side, 8, 0, 0, 0, 0), b"IDAT" + zlib.compress(b"\0"), b"IEND"]
-    return b"\x89PNG\r\n\x1a\n" + b"".join(struct.pack(">I", len(c) - 4) + c + struct.pack(">I", zlib.crc32(c)) for c in chunks)
+    return b"\x89PNG\r\n\x1a\n" + b"".join(
+        struct.pack(">I", len(c) - 4) + c + struct.pack(">I", zlib.crc32(c)) for c in chunks
+    )
 
 
 def cases() -> Iterator[tuple[str, dict[str, bytes], str]]:
@@ -75,7 +77,9 @@ def main() -> None:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(content)
             start = time.perf_counter()
-            done = subprocess.run([CELM, *command.split()], cwd=work, capture_output=True, text=True, preexec_fn=cap_memory)
+            done = subprocess.run(
+                [CELM, *command.split()], cwd=work, capture_output=True, text=True, preexec_fn=cap_memory
+            )
             print(f"{time.perf_counter() - start:.2f} s  {name}: {done.stderr.strip()}", flush=True)
         if done.returncode not in (1, 2):
             sys.exit(f"the exit status was {done.returncode}")

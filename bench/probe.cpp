@@ -1,7 +1,6 @@
 // Times one job through the C++ API, for sweep.py: celm_probe JSON. It prints JSON.
 
 #include <iostream>
-#include <thread>
 
 #include <nlohmann/json.hpp>
 
@@ -80,7 +79,6 @@ Json time_job(const Json& job) {
 
 int main(int count, char** words) try {
   if (count != 2) throw celm::UsageError("usage: celm_probe JSON");
-  std::this_thread::sleep_for(std::chrono::milliseconds{60});  // OpenBLAS's threads spin for a while as it loads
   std::cout << celm::bench::time_job(nlohmann::json::parse(words[1])) << '\n';
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

@@ -58,7 +58,11 @@ def write_summary(rows: list[Row]) -> None:
         cases = list(group)
         gap = median(float(row["api"]) / float(row["bound"]) for row in cases)
         leads = [float(row["peer"]) / float(row["api"]) for row in cases if row["peer"]]
-        race = [len(leads), sum(x < 1 for x in leads), f"{median(leads):.1f}×", f"{min(leads):.2f}×"] if leads else [""] * 4
+        race = (
+            [len(leads), sum(x < 1 for x in leads), f"{median(leads):.1f}×", f"{min(leads):.2f}×"]
+            if leads
+            else [""] * 4
+        )
         table.append(list(map(str, [part, isa, len(cases), f"{gap:.1f}", *race])))
     rewrite_table(DOCS / "benchmarks.md", table, 2)
 

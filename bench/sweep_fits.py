@@ -19,9 +19,9 @@ LAMBDA = 10.0
 
 # Samples, features or the sides of an image, and classes.
 TABLES = [(20, 301, 2), (1501, 6007, 37), (5003, 1201, 1000), (30_011, 613, 2), (1_000_000, 47, 5)]
-IMAGES = [(20, 16, 16, 1, 2), (600, 37, 53, 3, 11), (300, 19, 23, 200, 3), (40, 512, 512, 3, 2)]
-LARGE_IMAGES = [(5000, 33, 31, 3, 1000), (1_000_000, 16, 16, 1, 5)]  # only for these models:
-SCALING_MODELS = ["fast", "auto", "elm", "elm-lrf"]
+IMAGES = [(20, 16, 16, 1, 2), (200, 37, 53, 3, 11)]
+LARGE_IMAGES = [(300, 19, 23, 200, 3), (40, 512, 512, 3, 2), (5000, 33, 31, 3, 1000), (1_000_000, 16, 16, 1, 5)]
+SCALING_MODELS = ["fast", "auto", "hog-elm", "elm-hlrf"]  # only these get the large ones, and float64
 
 
 def penalised(matrix: Array) -> Array:

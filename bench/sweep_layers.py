@@ -129,7 +129,9 @@ CASES = [
     plain("power", lambda x: x.abs().pow_(0.3).copysign_(x), exponent=0.3),
     plain("normalize", lambda x: functional.normalize(x.flatten(1))),
     plain("normalize", functional.normalize, per_pixel=True),
-    plain("normalize", lambda x: functional.normalize(functional.normalize(x).clamp_(-0.2, 0.2)), per_pixel=True, clip=0.2),
+    plain(
+        "normalize", lambda x: functional.normalize(functional.normalize(x).clamp_(-0.2, 0.2)), per_pixel=True, clip=0.2
+    ),
     plain("standardize", lambda x: functional.layer_norm(x, x.shape[1:])),
     plain("local-contrast", local_contrast),
     plain("gradient", gradient),

@@ -1,6 +1,7 @@
 """What the parts of the sweep share: its rows, its clocks and the machine's limits."""
 
 import json
+import os
 import subprocess
 import time
 from collections.abc import Callable
@@ -38,7 +39,8 @@ def least_seconds(job: Callable[[], object], runs: int = 2) -> float:
 
 def probe(**job: object) -> dict[str, Any] | None:
     """None if celm refuses the job, as when a window does not fit."""
-    done = subprocess.run([PROBE, json.dumps(job, default=str)], capture_output=True, text=True)
+    settings = os.environ | {"OPENBLAS_THREAD_TIMEOUT": "20"}  # or its threads spin through the first short job
+    done = subprocess.run([PROBE, json.dumps(job, default=str)], capture_output=True, text=True, env=settings)
     if done.returncode == 1:
         print("refused:", done.stderr.strip(), flush=True)
         return None

@@ -10,6 +10,7 @@
 #include <celm/core/parallel.hpp>
 
 #include "cli/commands.hpp"
+#include "kernels/openblas.hpp"
 
 namespace celm::cli {
 namespace {
@@ -167,6 +168,7 @@ int fail(const char* message, int status) {
 }  // namespace celm::cli
 
 int main(int argc, char** argv) {
+  celm::backend::rest_idle_blas_threads();
   try {
     return celm::cli::CommandLine{}.run(argc, argv);
   } catch (const celm::UsageError& error) {

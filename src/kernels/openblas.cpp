@@ -60,6 +60,15 @@ BlasThreads::~BlasThreads() {
   if (--open_scopes == 0) openblas_set_num_threads(application_threads);
 }
 
+void rest_idle_blas_threads() {
+  auto* read_settings = reinterpret_cast<void (*)()>(dlsym(RTLD_DEFAULT, "openblas_read_env"));
+  auto* stop_pool = reinterpret_cast<int (*)()>(dlsym(RTLD_DEFAULT, "blas_thread_shutdown_"));
+  if (read_settings == nullptr || stop_pool == nullptr) return;
+  setenv("OPENBLAS_THREAD_TIMEOUT", "20", 0);  // log2 of cycles
+  read_settings();
+  stop_pool();  // it starts again when it is needed, as after a fork
+}
+
 std::string blas_description() {
   std::string name;
   std::string version;

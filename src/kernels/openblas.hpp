@@ -12,4 +12,8 @@ class BlasThreads {
   BlasThreads& operator=(const BlasThreads&) = delete;
 };
 
+/// Makes OpenBLAS's idle threads sleep after half a millisecond. They otherwise spin for a tenth of a second, on
+/// cores that celm's threads are waiting for. Only for the start of a program that owns its process.
+void rest_idle_blas_threads();
+
 }  // namespace celm::backend

@@ -48,6 +48,13 @@ void divide_by_transpose(ConstView<T> lower, MatrixView<T> b) {
   divide_by_transpose<T>(bottom.col_range(half, lower.cols), right);
 }
 
+/// B = L^-1 B for one triangular tile.
+template <Scalar T>
+void divide_on_left(FactorOf<T> triangle, MatrixView<T> b) {
+  parallel_ranges(b.cols, 64,
+                  [&](Index first, Index count) { blas::trsm<T>(CblasLeft, triangle, b.col_range(first, count)); });
+}
+
 }  // namespace
 
 template <Scalar T>
@@ -81,7 +88,7 @@ void solve_lower(const SymmetricMatrix<T>& factor, MatrixView<T> b) {
   const BlasThreads serial{1};
   const Index tiles = factor.tile_rows();
   for (Index k = 0; k < tiles; ++k) {
-    blas::trsm<T>(CblasLeft, factor.tile(k, k), tile_row(b, k));
+    divide_on_left<T>(factor.tile(k, k), tile_row(b, k));
     parallel_for(tiles - k - 1, [&](Index i) {
       blas::gemm<T>(factor.tile(k + 1 + i, k), tile_row(b, k), tile_row(b, k + 1 + i), Store::subtract);
     });
@@ -92,7 +99,7 @@ template <Scalar T>
 void solve_upper(const SymmetricMatrix<T>& factor, MatrixView<T> b) {
   const BlasThreads serial{1};
   for (Index k = factor.tile_rows() - 1; k >= 0; --k) {
-    blas::trsm<T>(CblasLeft, transposed(factor.tile(k, k)), tile_row(b, k));
+    divide_on_left<T>(transposed(factor.tile(k, k)), tile_row(b, k));
     parallel_for(k, [&](Index j) {
       blas::gemm<T>(transposed(factor.tile(k, j)), tile_row(b, k), tile_row(b, j), Store::subtract);
     });

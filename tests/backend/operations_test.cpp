@@ -126,6 +126,8 @@ TYPED_TEST(Kernels, RowsAreClippedStandardisedAndRaisedAsByPlainFormulas) {
       EXPECT_LT(error(actual, standard), tolerance<T>);
       backend::power<T>(rows.values(), 0.25, actual.values());
       EXPECT_LT(error(actual, raised), tolerance<T>);
+      backend::scale<T>(rows.values(), -3, actual.values());
+      EXPECT_TRUE((map(actual) == -3 * map(rows)).all());
     });
   }
 }

@@ -72,6 +72,25 @@ TEST(Descriptors, AnEdgeVotesForItsOwnDirectionAndItsOppositeSharesTheUnsignedBi
   EXPECT_NEAR(folded(0, 16), folded(1, 16), 1e-5);
 }
 
+TEST(Descriptors, WindowsHoldThePixelsAroundEachPlace) {
+  for (std::uint64_t seed = 0; seed < 40; ++seed) {
+    Random random{seed};
+    const Windows layer{between(1, 4, random), between(1, 2, random), between(1, 3, random), between(0, 9, random)};
+    const Shape shape{between(7, 12, random), between(7, 12, random), between(1, 7, random)};
+    const Tensor<double> image = normal({1, shape.height(), shape.width(), shape.channels()}, random);
+    const Shape grid = layer.output_shape(shape);
+    Tensor<double> expected{grid};
+    for (Index i = 0; i < expected.size(); ++i) {
+      const auto [y, x] = std::div(i / grid.channels(), grid.width());
+      const auto [down, across] = std::div(i % grid.channels() / shape.channels(), layer.size);
+      const Index row = mirrored(y * layer.stride - layer.padding + down * layer.spacing, shape.height());
+      const Index col = mirrored(x * layer.stride - layer.padding + across * layer.spacing, shape.width());
+      expected[i] = image[(row * shape.width() + col) * shape.channels() + i % shape.channels()];
+    }
+    EXPECT_EQ(error(applied(layer, image), expected), 0) << seed;
+  }
+}
+
 TEST(Descriptors, ClippingKeepsTheLengthAndWindowsMirrorTheEdges) {
   EXPECT_LT(error(applied(Normalize{.clip = 0.3}, tensor<double>({1, 3}, {3, -4, 0})),
                   tensor<double>({3}, {std::sqrt(0.5), -std::sqrt(0.5), 0})),

@@ -56,11 +56,21 @@ TEST(Validation, NoClassIsWhollyHeldOut) {
   EXPECT_EQ(std::set(fitted.labels.begin(), fitted.labels.end()).size(), 70);
 }
 
+TEST(Validation, ALabelWithoutAnOutputIsRefused) {
+  Random random{1};
+  for (const Index label : {-1, 2}) {
+    Problem problem = random_problem(3, 2, random);
+    problem.labels = {0, 1, label};
+    EXPECT_THAT(failure([&] { fit_ridge(problem, {}); }), says("no class", "among 2"));
+  }
+}
+
 TEST(Validation, OneFactorServesAGridOfLambdas) {
+  constexpr Index outputs = 260;  // more than one group of columns
   Random random{1};
   const Tensor<double> a = normal({200, 150}, random);
   RidgeSystem<double> unfactorised{backend::SymmetricMatrix<double>{200},
-                                   backend::product<double>(a, normal({150, 2}, random))};
+                                   backend::product<double>(a, normal({150, outputs}, random))};
   backend::add_gram<double>(unfactorised.matrix, a);
   const auto factorised = [&](double lambda) {
     RidgeSystem<double> system = unfactorised;
@@ -70,10 +80,24 @@ TEST(Validation, OneFactorServesAGridOfLambdas) {
   const std::vector<double> lambdas = lambda_grid(10, 4);
   const Tensor<double> path = solve_path(factorised(10), 10, lambdas);
   for (Index k = 0; k < std::ssize(lambdas); ++k) {
-    EXPECT_LT(error(Tensor<double>::from(path.view().col_range(2 * k, 2)),
+    EXPECT_LT(error(Tensor<double>::from(path.view().col_range(outputs * k, outputs)),
                     factorised(lambdas[k]).solve(unfactorised.sides)),
               std::abs(k - 4) <= 2 ? 1e-3 : 0.1)
         << lambdas[k];
+  }
+}
+
+TEST(Validation, HeldOutScoresOfManyOutputsAreThoseOfAFitToTheRest) {
+  for (const Index width : {40, 1200}) {
+    Random random{3};
+    Problem problem = random_problem(1100, width, random, 300);
+    const Validation found = fit_ridge(problem, {.solver = Solver::cholesky}, in_double).validation.value();
+    problem.weights = std::vector<double>(1100, 1);
+    for (const Index row : found.rows) problem.weights.edit()[row] = 0;
+    const RidgeFit rest = fit_ridge(problem, {found.lambda, Solver::cholesky}, in_double);
+    EXPECT_LT(gradient_size(problem, rest), 1e-9) << width;
+    EXPECT_LT(error(found.outputs.as<float>(), outputs_of(rest.head, problem.features.subset(found.rows))), 0.02)
+        << width;
   }
 }
 

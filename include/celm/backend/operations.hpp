@@ -120,6 +120,9 @@ void activate(Activation activation, std::span<T> values) {
   activate<T>(activation, values, values);
 }
 
+template <Scalar T>
+void scale(std::span<const T> in, T factor, std::span<T> out);
+
 /// sign(x) |x|^exponent for each value.
 template <Scalar T>
 void power(std::span<const T> in, T exponent, std::span<T> out);

@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include <celm/core/shape.hpp>
+#include <celm/core/small_constant.hpp>
 #include <celm/core/types.hpp>
 
 namespace celm {
@@ -55,24 +56,6 @@ struct Batch {
 
   operator Batch<const T>() const { return {data, size, shape}; }
 };
-
-/// Calls use(count), with a count of up to 4 as a compile-time constant. A loop over so few channels then unrolls,
-/// and the one around it can be vectorised.
-template <class Use>
-void with_small_constant(Index count, Use use) {
-  switch (count) {
-    case 1:
-      return use(std::integral_constant<Index, 1>{});
-    case 2:
-      return use(std::integral_constant<Index, 2>{});
-    case 3:
-      return use(std::integral_constant<Index, 3>{});
-    case 4:
-      return use(std::integral_constant<Index, 4>{});
-    default:
-      return use(count);
-  }
-}
 
 /// Copies a matrix into one of the same size, converting the values.
 template <class From, class To>

@@ -71,6 +71,10 @@ class Source {
   static Source borrow(Batch<Value> samples, const std::shared_ptr<const void>& owner = {}) {
     return {samples.size, samples.shape, [samples, owner]<Scalar T>(Indices indices, Batch<T> out) {
               for (Index i = 0; i < out.size; ++i) {
+                // Short samples in a random order would each wait for memory.
+                const auto coming = std::as_bytes(samples.sample(indices[std::min(i + 8, out.size - 1)]));
+                for (std::size_t at = 0; at < std::min<std::size_t>(coming.size(), 256); at += 64)
+                  __builtin_prefetch(&coming[at]);
                 convert_sample<std::remove_const_t<Value>>(samples.sample(indices[i]), out.sample(i), indices[i]);
               }
             }};

@@ -20,9 +20,9 @@ struct Lattice {
 
   Index side() const { return (size - 1) * spacing + 1; }
 
-  /// Copies those pixels from a corner on, and returns the end of the copy. The image's edges are mirrors.
+  /// Copies those pixels from a corner on. The image's edges are mirrors.
   template <class From, class To>
-  To* read(const From* image, const Shape& shape, Index top, Index left, To* out) const {
+  void read(const From* image, const Shape& shape, Index top, Index left, To* out) const {
     const Index channels = shape.channels();
     const bool has_whole_rows = spacing == 1 && left >= 0 && left + size <= shape.width();
     for (Index i = 0; i < size; ++i) {
@@ -35,7 +35,31 @@ struct Lattice {
         out += run * channels;
       }
     }
-    return out;
+  }
+
+  /// The same for corners that lie `stride` apart along a row, each into a row of `out`.
+  template <class T>
+  void read_along(const T* image, const Shape& shape, Index top, Index left, Index stride,
+                  MatrixView<T> out) const {
+    const Index channels = shape.channels();
+    const Index run = spacing == 1 ? size : 1;  // pixels that lie together
+    for (Index x = 0; x < out.rows;) {
+      const Index corner = left + x * stride;
+      if (corner < 0 || corner + side() > shape.width() || run * channels > 16) {
+        read(image, shape, top, corner, &out(x++, 0));
+        continue;
+      }
+      // One short run of all the squares that need no mirror at their sides, and then the next.
+      const MatrixView<T> inner = out.row_range(x, (shape.width() - side() - corner) / stride + 1);
+      for (Index i = 0; i < size; ++i) {
+        const T* const row =
+            image + (mirrored(top + i * spacing, shape.height()) * shape.width() + corner) * channels;
+        for (Index j = 0; j < size; j += run)
+          copy(MatrixView<const T>{row + j * spacing * channels, inner.rows, run * channels, stride * channels},
+               inner.col_range((i * size + j) * channels, run * channels));
+      }
+      x += inner.rows;
+    }
   }
 };
 

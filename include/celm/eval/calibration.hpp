@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include <celm/backend/operations.hpp>
 #include <celm/core/eigen.hpp>
 #include <celm/data/source.hpp>
 
@@ -41,16 +42,21 @@ inline Calibration calibrate(ConstView<double> scores, Indices labels, std::span
   }
   if (!std::isfinite(target)) return {};
 
-  Tensor<double> odds(scores.rows, scores.cols);
+  const Index band = divide_up(4096, scores.cols);  // rows whose odds stay in cache
+  Tensor<double> odds(band, scores.cols);
   Calibration result{.sharpness = 8};
   for (int step = 0; step < 30; ++step) {
-    map(odds.values()) = (result.sharpness * map(gaps.values())).exp();
     result.loss = -result.sharpness * target;
     double slope = -target;
     double curvature = std::numeric_limits<double>::min();
     for (Index i = 0; i < scores.rows; ++i) {
+      if (i % band == 0) {
+        const auto some = gaps.view().row_range(i, band);
+        map(odds.view().row_range(0, some.rows)) = result.sharpness * map(some);
+        backend::activate<double>(Activation::exp, odds.values().first(some.rows * some.cols));
+      }
       const auto gap = map(gaps.view().row(i));
-      const auto odd = map(odds.view().row(i));
+      const auto odd = map(odds.view().row(i % band));
       const double sum = odd.sum();
       const double mean = (odd * gap).sum() / sum;
       result.loss += weights[i] / total * std::log(sum);

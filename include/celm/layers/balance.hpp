@@ -1,6 +1,6 @@
 #pragma once
 
-#include <celm/core/eigen.hpp>
+#include <celm/backend/operations.hpp>
 #include <celm/layers/layer.hpp>
 
 namespace celm {
@@ -28,7 +28,7 @@ struct Balance {
 
   template <Scalar T>
   void apply(Batch<const T> in, Batch<T> out) const {
-    map(out.values()) = factor.expect({1}).as<T>()[0] * map(in.values());
+    backend::scale(in.values(), factor.expect({1}).as<T>()[0], out.values());
   }
 };
 

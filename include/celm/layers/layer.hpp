@@ -16,8 +16,7 @@ namespace celm {
 /// A layer is a copyable struct with a `name` and these members:
 ///
 ///     Shape output_shape(const Shape& input) const;  // throws if the input does not suit it; works before `fit`
-///     template <Scalar T> void apply(Batch<const T> in, Batch<T> out) const;  // from any thread, on any batch
-///     size
+///     template <Scalar T> void apply(Batch<const T> in, Batch<T> out) const;  // from any thread
 ///
 /// and, if it needs them:
 ///

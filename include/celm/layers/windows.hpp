@@ -1,7 +1,7 @@
 #pragma once
 
 #include <celm/data/windows.hpp>
-#include <celm/layers/layer.hpp>
+#include <celm/layers/channels.hpp>
 
 namespace celm {
 
@@ -27,13 +27,10 @@ struct Windows {
 
   template <Scalar T>
   void apply(Batch<const T> in, Batch<T> out) const {
-    T* next = out.data;
-    for (Index i = 0; i < in.size; ++i) {
-      for (Index y = 0; y < out.shape.height(); ++y) {
-        for (Index x = 0; x < out.shape.width(); ++x)
-          next = Lattice{size, spacing}.read(in.sample(i).data(), in.shape, y * stride - padding,
-                                             x * stride - padding, next);
-      }
+    for (Index row = 0; row < in.size * out.shape.height(); ++row) {
+      const auto [image, y] = std::div(row, out.shape.height());
+      Lattice{size, spacing}.read_along(in.sample(image).data(), in.shape, y * stride - padding, -padding, stride,
+                                        pixels_of(out).row_range(row * out.shape.width(), out.shape.width()));
     }
   }
 };

@@ -19,6 +19,11 @@ inline Layer recursive_stack(const Layer& features, Index depth, double strength
       features};
 }
 
+inline void list_recursion_options(Fields& list, Index& depth, double& strength) {
+  list.option("depth", depth, {1, 64}, "number of learners");
+  list.option("strength", strength, {0, 1e6}, "of the earlier learners' scores in the input");
+}
+
 struct R2ElmLrf {
   static constexpr std::string_view name = "r2-elm-lrf";
   static constexpr std::string_view summary = "a recursive stack of ELM-LRFs, after Song et al. 2020";
@@ -28,8 +33,7 @@ struct R2ElmLrf {
   Index stages = 2;
 
   void fields(Fields& list) {
-    list.option("depth", depth, {1, 64}, "number of learners");
-    list.option("strength", strength, {0, 1e6}, "of the earlier learners' scores in the input");
+    list_recursion_options(list, depth, strength);
     list.option("stages", stages, {1, 12}, "of each learner");
   }
 
@@ -49,8 +53,7 @@ struct R2Celm {
   Index hidden = 4096;
 
   void fields(Fields& list) {
-    list.option("depth", depth, {1, 64}, "number of learners");
-    list.option("strength", strength, {0, 1e6}, "of the earlier learners' scores in the input");
+    list_recursion_options(list, depth, strength);
     list.option("hidden", hidden, {1, 1e6}, "nodes in each learner");
   }
 

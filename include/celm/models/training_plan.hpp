@@ -5,7 +5,6 @@
 #include <atomic>
 #include <map>
 #include <memory>
-#include <set>
 #include <string>
 #include <utility>
 
@@ -18,47 +17,10 @@
 #include <celm/models/scoring.hpp>
 #include <celm/models/shrinking.hpp>
 #include <celm/models/training.hpp>
+#include <celm/models/training_checks.hpp>
 #include <celm/solvers/quantised_head.hpp>
 
 namespace celm::detail {
-
-inline void require_two_classes(const Dataset& data) {
-  if (std::ranges::count(data.labels, data.labels[0]) == data.size()) {
-    throw Error("all training samples are of class '", data.classes[data.labels[0]],
-                "': at least two classes are needed");
-  }
-  if (std::set<std::string_view>(data.classes.begin(), data.classes.end()).size() < data.classes.size())
-    throw Error("two classes have the same name");
-}
-
-/// Throws unless the samples have what that task learns from.
-inline void require_answers(Task task, const Dataset& data) {
-  if (scans_images(task))
-    throw UsageError(name_of(task), " learns from whole scenes: use a Segmenter or a Detector");
-  if (data.empty()) throw Error("there are no training samples");
-  if (task == Task::classification) return data.require_labels("a classifier");
-  if (!data.has_targets())
-    throw UsageError(name_of(task), " needs numbers as targets, and these samples have classes");
-  data.validate();
-  if (task == Task::regression) return;
-  data.targets.visit<float>(first_indices(data.size()), [&](Index first, Batch<float> rows) {
-    const auto odd = std::ranges::find_if(rows.values(), [](float value) { return value != 0 && value != 1; });
-    if (odd != rows.values().end())
-      throw Error(data.name_of(first + (odd - rows.values().begin()) / rows.shape.size()), " has the target ", *odd,
-                  ", and multi-label takes 0 and 1");
-  });
-}
-
-inline void require_sound(Task task, const FitOptions& options) {
-  RidgeOptions{.lambda = options.lambda, .solver = options.solver, .tuning = options.tuning}.validate();
-  if (options.folds < 0 || options.folds == 1 || options.folds > 100)
-    throw UsageError("folds is ", options.folds, " but must be 0, or from 2 to 100");
-  if (options.max_bytes < 0) throw UsageError("max_bytes is ", options.max_bytes, " but must not be negative");
-  if (task != Task::classification && (options.folds > 0 || options.quantises))
-    throw UsageError(options.quantises ? "quantised weights" : "folds", " are for classification");
-  if (options.quantises && (options.precision == Precision::float64 || options.lambda == 0.0))
-    throw UsageError("quantised weights do not go with float64, which lambda 0 implies");
-}
 
 /// Remarks go into the report.
 inline Context context_for(const FitOptions& options, FitReport& report) {
@@ -88,13 +50,6 @@ inline void finish_report(FitReport& report, const Stopwatch& stopwatch) {
   report.threads = thread_count();
   report.isa = backend::active_isa();
   report.blas = backend::blas_description();
-}
-
-inline void require_within(Index bytes, Index max_bytes) {
-  if (max_bytes == 0 || bytes <= max_bytes) return;
-  throw Error("the model takes at least ", format_bytes(static_cast<double>(bytes)), ", and the limit is ",
-              format_bytes(static_cast<double>(max_bytes)),
-              ": use fewer features, or fast, auto or best, which shrink to fit");
 }
 
 inline void keep_samples(TrainingState& state, const Dataset& data, const Context& context) {
@@ -245,7 +200,7 @@ inline void add_estimate(Fitted& training, const FitOptions& options, Checkpoint
 inline void shrink(Training& training, const FitOptions& options) {
   if (options.keeps_state) return;
   const Context context = context_for(options, training.report);
-  if (options.solver >= Solver::i_elm) drop_unused_channels(training.model, context);
+  if (selects_nodes(options.solver)) drop_unused_channels(training.model, context);
   if (!training.model.head.rounded) fold_mixing(training.model, context);
   training.report.features = training.model.layers.output_shape(training.model.input).size();
 }

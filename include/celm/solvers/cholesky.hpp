@@ -27,6 +27,20 @@ struct Attempt {
 
 namespace detail {
 
+/// The outputs of solutions that stand side by side. Only so many become weights at a time.
+template <class Form>
+Tensor<double> outputs_of(Form& form, const Tensor<typename Form::T>& solutions, const Problem& problem,
+                          Indices rows) {
+  using T = typename Form::T;
+  const Index group = round_up(512, problem.outputs());
+  auto outputs = Tensor<double>::uninitialized({std::ssize(rows), solutions.cols()});
+  for (Index left = 0; left < solutions.cols(); left += group) {
+    const Affine heads = form.head(Tensor<T>::from(solutions.view().col_range(left, group)));
+    copy(problem.features.through(heads).template gather<T>(rows).view(), outputs.view().col_range(left, group));
+  }
+  return outputs;
+}
+
 /// Fits all but the last rows for a grid of lambdas and scores those rows, on their unrounded features. The grid
 /// moves on while the choice is at its edge. Empty if a factorisation breaks down.
 template <class Form>
@@ -44,8 +58,7 @@ std::optional<Validation> search_lambda(Form& form, const Problem& problem, Indi
       return std::nullopt;
     }
     const std::vector<double> lambdas = lambda_grid(middle, reach);
-    const Affine heads = form.head(solve_path(system, middle, lambdas));
-    const auto outputs = problem.features.through(heads).template gather<T>(held_out).template cast<double>();
+    const Tensor<double> outputs = outputs_of(form, solve_path(system, middle, lambdas), problem, held_out);
     const std::vector<Validation> results = validate(problem, held_out, outputs, lambdas);
     tried.insert(tried.end(), results.begin(), results.end());
 

@@ -62,27 +62,33 @@ class DualForm : public DualEquations<typename Block::Value> {
 
   /// F^T Z, for the leading rows of Z.
   Tensor<double> transposed_product(const Tensor<T>& factors) {
-    constexpr Index band = 96;       // rows of Z that are restored at a time, and stay in cache
-    constexpr Index max_parts = 16;  // separate sums, for threads to share
-    const Index part_rows = round_up(divide_up(factors.rows(), max_parts), band);
+    constexpr Index band = 96;        // rows of Z that are restored at a time, and stay in cache
+    constexpr Index group = 256;      // columns of F in one sum
+    constexpr Index least_sums = 16;  // for threads to share: where groups are few, the rows are split too
+    const Index groups = divide_up(factors.cols(), group);
+    const Index part_rows = round_up(divide_up(factors.rows(), divide_up(least_sums, groups)), band);
+    const Index parts = divide_up(factors.rows(), part_rows);
     Tensor<double> result(factors.cols(), problem_.width());
     blocks_.for_each("weights", [&](const Block& block, Indices columns) {
-      std::vector<Tensor<T>> sums(divide_up(factors.rows(), part_rows));
-      parallel_ranges(factors.rows(), part_rows, [&](Index top, Index count) {
-        Tensor<T>& sum = sums[top / part_rows] = Tensor<T>(factors.cols(), block.depth());
-        auto restored = Tensor<T>::uninitialized({band, block.depth()});
-        for (Index first = top; first < top + count; first += band) {
-          const auto some = factors.view().row_range(first, band);
-          block.get_rows(first, restored.view().row_range(0, some.rows));
-          backend::multiply<T>(backend::transposed(some), restored.view().row_range(0, some.rows), sum.view(),
-                               backend::Store::add);
+      std::vector<Tensor<T>> sums(groups * parts);
+      parallel_for(groups * parts, [&](Index task) {
+        const Index top = task % parts * part_rows;
+        const auto own = factors.view().col_range(task / parts * group, group).row_range(top, part_rows);
+        sums[task] = Tensor<T>(own.cols, block.depth());
+        auto restored = Tensor<T>::uninitialized({std::min(band, own.rows), block.depth()});
+        for (Index first = 0; first < own.rows; first += band) {
+          const auto some = own.row_range(first, band);
+          block.get_rows(top + first, restored.view().row_range(0, some.rows));
+          backend::multiply<T>(backend::transposed(some), restored.view().row_range(0, some.rows),
+                               sums[task].view(), backend::Store::add);
         }
       });
-      for (const Tensor<T>& sum : sums) {
-        for (Index k = 0; k < sum.rows(); ++k) {
-          for (Index c = 0; c < sum.cols(); ++c) result(k, columns[c]) += sum(k, c);
+      parallel_for(factors.cols(), [&](Index k) {
+        for (Index part = 0; part < parts; ++part) {
+          const std::span<const T> sum = sums[k / group * parts + part].view().row(k % group);
+          for (Index c = 0; c < block.depth(); ++c) result(k, columns[c]) += sum[c];
         }
-      }
+      });
     });
     return result;
   }

@@ -13,6 +13,20 @@
 
 namespace celm {
 
+/// The places in `rows` at which a class is first seen.
+inline std::vector<Index> first_of_each_class(const Problem& problem, Indices rows) {
+  if (problem.labels.empty()) return {};
+  std::vector<bool> is_seen;
+  std::vector<Index> places;
+  for (Index i = 0; i < std::ssize(rows); ++i) {
+    const Index label = problem.labels[rows[i]];
+    if (label >= std::ssize(is_seen)) is_seen.resize(label + 1);
+    if (!is_seen[label]) places.push_back(i);
+    is_seen[label] = true;
+  }
+  return places;
+}
+
 /// The rows of positive weight in random order, with each group's rows together. One group of each class comes
 /// before all others, so that holding out the last rows leaves no class unlearned.
 inline std::vector<Index> shuffled_rows(const Problem& problem, std::uint64_t seed) {
@@ -34,11 +48,8 @@ inline std::vector<Index> shuffled_rows(const Problem& problem, std::uint64_t se
   for (Index& row : rows) row &= row_bits;
   if (problem.labels.empty()) return rows;
 
-  std::set<Index> classes;
   std::set<Index> first_groups;
-  for (const Index row : rows) {
-    if (classes.insert(problem.labels[row]).second) first_groups.insert(problem.group(row));
-  }
+  for (const Index place : first_of_each_class(problem, rows)) first_groups.insert(problem.group(rows[place]));
   const auto comes_first = [&](Index row) { return first_groups.contains(problem.group(row)); };
   std::vector<Index> first;
   std::ranges::copy_if(rows, std::back_inserter(first), comes_first);
@@ -51,11 +62,8 @@ inline std::vector<Index> shuffled_rows(const Problem& problem, std::uint64_t se
 /// is none.
 inline Index whole_groups_at_end(const Problem& problem, Indices rows, Index wanted) {
   const Index count = std::ssize(rows);
-  Index needed = 1;
-  std::set<Index> classes;
-  for (Index i = 0; i < count && !problem.labels.empty(); ++i) {
-    if (classes.insert(problem.labels[rows[i]]).second) needed = i + 1;
-  }
+  const std::vector<Index> firsts = first_of_each_class(problem, rows);
+  const Index needed = firsts.empty() ? 1 : firsts.back() + 1;
   for (Index offset = 0; offset < count; ++offset) {
     for (const Index border : {count - wanted - offset, count - wanted + offset}) {
       if (border >= needed && border < count && problem.group(rows[border - 1]) != problem.group(rows[border]))

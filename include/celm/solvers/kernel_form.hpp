@@ -37,9 +37,9 @@ class KernelForm : public DualEquations<Value> {
   Affine head(const Tensor<T>& solution) const {
     auto exact = solution.template cast<double>();
     this->centring_.project_out(exact);
-    Tensor<double> weights(exact.cols(), this->problem_.width());
-    for (Index i = 0; i < exact.rows(); ++i)
-      map(weights).col(this->rows_[i]) = roots_[i] * map(exact).row(i).transpose();
+    Tensor<double> by_sample(this->problem_.width(), exact.cols());
+    for (Index i = 0; i < exact.rows(); ++i) map(by_sample).row(this->rows_[i]) = roots_[i] * map(exact).row(i);
+    auto weights = Tensor<double>::from_transposed(by_sample.view());
     Tensor<double> mean_outputs = backend::product<double>(backend::transposed(this->kernel_times_unit_), exact);
     map(mean_outputs) /= this->centring_.root_weight;
     return this->centring_.head_with_mean(std::move(weights), std::move(mean_outputs), this->context_);

@@ -68,18 +68,27 @@ Tensor<T> solve_path(const RidgeSystem<T>& factorised, double lambda_0, std::spa
     map(result) *= static_cast<T>(lambda_0);
     return result;
   };
-  const Tensor<T> first = factorised.solve(factorised.sides);
-  const detail::Lanczos<T> lanczos{apply, apply(first), steps};
-
-  Tensor<T> solutions(first.rows(), first.cols() * std::ssize(lambdas));
-  parallel_for(std::ssize(lambdas), [&](Index k) {
-    const auto shift = static_cast<T>(lambdas[k] / lambda_0 - 1);
-    Tensor<T> y = lanczos.solve(shift);
-    map(y) *= shift;
-    auto x = map(solutions.view().col_range(k * first.cols(), first.cols()));
-    x = map(first);
-    for (Index step = 0; step < steps; ++step) x -= map(lanczos.basis[step]).rowwise() * map(y.view().row(step));
-  });
+  constexpr Index group = 256;  // columns whose bases are held at a time
+  const Index outputs = factorised.sides.cols();
+  auto solutions = Tensor<T>::uninitialized({factorised.sides.rows(), outputs * std::ssize(lambdas)});
+  for (Index left = 0; left < outputs; left += group) {
+    const Tensor<T> first = factorised.solve(Tensor<T>::from(factorised.sides.view().col_range(left, group)));
+    const detail::Lanczos<T> lanczos{apply, apply(first), steps};
+    std::vector<Tensor<T>> coordinates;
+    for (const double lambda : lambdas) {
+      const auto shift = static_cast<T>(lambda / lambda_0 - 1);
+      map(coordinates.emplace_back(lanczos.solve(shift))) *= shift;
+    }
+    parallel_ranges(first.rows(), 4096 / first.cols(), [&](Index top, Index count) {
+      const auto band = [&](auto matrix) { return map(matrix.row_range(top, count)); };
+      for (Index k = 0; k < std::ssize(lambdas); ++k) {
+        auto x = band(solutions.view().col_range(k * outputs + left, first.cols()));
+        x = band(first.view());
+        for (Index step = 0; step < steps; ++step)
+          x -= band(lanczos.basis[step].view()).rowwise() * map(coordinates[k].view().row(step));
+      }
+    });
+  }
   return solutions;
 }
 

@@ -87,6 +87,9 @@ struct Problem {
         throw Error("there are ", size, " samples but ", length, " weights, groups or labels");
     }
     if (targets.size() != size) throw Error("there are ", size, " samples but ", targets.size(), " targets");
+    for (const Index label : labels) {
+      if (label < 0 || label >= outputs()) throw Error("there is no class ", label, " among ", outputs());
+    }
     if (is_kernel && width() < size)
       throw Error("a kernel between ", size, " samples cannot have ", width(), " columns");
     if (size == 0 || (!weights.empty() && !(std::accumulate(weights.begin(), weights.end(), 0.0) > 0)))

@@ -60,7 +60,7 @@ class RidgePlan {
  private:
   /// Whether the result is meant to be the ridge solution.
   bool is_exact() const {
-    return options_.solver <= Solver::os_elm && options_.tuning.forgetting == 1 && options_.tuning.manifold == 0;
+    return solves_ridge(options_.solver) && options_.tuning.forgetting == 1 && options_.tuning.manifold == 0;
   }
 
   Precision precision() const { return first_precision(problem_, std::ssize(rows_), context_.precision); }
@@ -105,9 +105,9 @@ class RidgePlan {
   /// A solver that does not give the ridge solution is run once more, to calibrate it on held-out rows. A manifold
   /// term does some of lambda's work, so with one, smaller values are tried too.
   void validate_first() {
-    const bool avoids_matrix = fit_.solver >= Solver::cg && fit_.solver != Solver::os_elm;
     adopt(choose_lambda(problem_, rows_,
-                        avoids_matrix ? std::min<Index>(affordable_order(), 6000) : std::ssize(rows_), context_));
+                        avoids_matrix(fit_.solver) ? std::min<Index>(affordable_order(), 6000) : std::ssize(rows_),
+                        context_));
     if (is_exact()) return;
     const Indices held_out = Indices{rows_}.last(holdout_size(problem_, rows_));
     std::vector<Validation> tried;

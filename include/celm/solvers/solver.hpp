@@ -17,6 +17,19 @@ constexpr auto names_of(Solver) {
                                           "b-elm", "i-elm", "convex-i-elm", "op-elm"});
 }
 
+/// Whether it may leave nodes without a weight.
+constexpr bool selects_nodes(Solver solver) {
+  return solver == Solver::i_elm || solver == Solver::convex_i_elm || solver == Solver::op_elm;
+}
+
+/// Whether it aims at the ridge solution.
+constexpr bool solves_ridge(Solver solver) { return solver != Solver::b_elm && !selects_nodes(solver); }
+
+/// Whether it is for problems whose Gram matrix may be too large.
+constexpr bool avoids_matrix(Solver solver) {
+  return solver == Solver::cg || solver == Solver::block || !solves_ridge(solver);
+}
+
 /// Each solver reads those settings that name it.
 struct Tuning {
   static constexpr std::string_view name = "solver";

@@ -46,9 +46,19 @@ HWY_BEFORE_NAMESPACE();
 namespace celm::backend::HWY_NAMESPACE {
 
 template <class T>
-constexpr MapKernels<T> kernels_in{run<T>,      run_dense<T>,   activate<T>,           power<T>,
-                                   centre<T>,   standardise<T>, normalise<T>,          resize<T>,
-                                   gradient<T>, intersect<T>,   add_sparse_product<T>, add_sparse_transposed<T>};
+constexpr MapKernels<T> kernels_in{run<T>,
+                                   run_dense<T>,
+                                   activate<T>,
+                                   scale<T>,
+                                   power<T>,
+                                   centre<T>,
+                                   standardise<T>,
+                                   normalise<T>,
+                                   resize<T>,
+                                   gradient<T>,
+                                   intersect<T>,
+                                   add_sparse_product<T>,
+                                   add_sparse_transposed<T>};
 
 constexpr VectorKernels kernels{kernels_in<float>, kernels_in<double>, {round_columns, round_row, restore_row}};
 
@@ -95,6 +105,11 @@ void run(const Dense& dense, ConstView<T> in, MatrixView<T> out) {
 template <Scalar T>
 void activate(Activation activation, std::span<const T> in, std::span<T> out) {
   map_kernels<T>().activate(activation, in, out);
+}
+
+template <Scalar T>
+void scale(std::span<const T> in, T factor, std::span<T> out) {
+  map_kernels<T>().scale(in, factor, out);
 }
 
 template <Scalar T>
@@ -147,6 +162,7 @@ void add_transposed(const SparseBlock<T>& a, ConstView<T> y, MatrixView<T> x) {
   template void run(const Fused&, Batch<const T>, Batch<T>);                            \
   template void run<T>(const Dense&, MatrixView<const T>, MatrixView<T>);               \
   template void activate(Activation, std::span<const T>, std::span<T>);                 \
+  template void scale(std::span<const T>, T, std::span<T>);                             \
   template void power(std::span<const T>, T, std::span<T>);                             \
   template void standardise<T>(MatrixView<const T>, MatrixView<T>);                     \
   template void resize(Batch<const T>, Batch<T>, Interpolation);                        \

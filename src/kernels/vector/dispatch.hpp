@@ -15,6 +15,7 @@ struct MapKernels {
   void (*run)(const Fused&, Batch<const T>, Batch<T>);
   void (*run_dense)(const Dense&, MatrixView<const T>, MatrixView<T>);
   void (*activate)(Activation, std::span<const T>, std::span<T>);
+  void (*scale)(std::span<const T>, T, std::span<T>);
   void (*power)(std::span<const T>, T, std::span<T>);
   double (*centre)(std::span<const T>, std::span<const T>, T, std::span<T>);
   void (*standardise)(MatrixView<const T>, MatrixView<T>);

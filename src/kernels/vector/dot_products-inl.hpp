@@ -37,6 +37,8 @@ HWY_INLINE void dot_block(Index top, const Start& start, const Offset& offset, M
   const T* inputs[Rows];
   Vector<T> sums[Rows * Vectors];
   CELM_UNROLL for (Index row = 0; row < Rows; ++row) inputs[row] = start(top + row);
+  // Or the biases stay in registers from block to block, and crowd the weights out.
+  if constexpr (Vectors > 2) asm volatile("" : "+r"(biases));
   CELM_UNROLL for (Index s = 0; s < Rows * Vectors; ++s) sums[s] = biases[s % Vectors];
   for (Index k = 0; k < depth; ++k, weights += panel) {
     Vector<T> factors[Vectors];

@@ -88,6 +88,11 @@ void activate_sliver(Activation activation, MatrixView<T> sliver) {
 }
 
 template <class T>
+void scale(std::span<const T> in, T factor, std::span<T> out) {
+  transform(in, out, [factor](Vector<T> x) { return x * broadcast(factor); });
+}
+
+template <class T>
 void power(std::span<const T> in, T exponent, std::span<T> out) {
   transform(in, out, [exponent](Vector<T> x) {
     const auto logarithm = hn::Log(tag<T>, hn::Max(hn::Abs(x), broadcast(std::numeric_limits<T>::min())));
