@@ -20,7 +20,8 @@ std::optional<PackedSamples> pack_as(const Source& samples, const Context& conte
   std::atomic<bool> is_exact = true;
   const auto pack = [](double value) {
     if constexpr (Scalar<Value>) return static_cast<Value>(value);
-    return static_cast<Value>(static_cast<int>(std::min(std::max(0.0, value), 1.0) * 2 * white + 1) / 2);
+    const int nearest = static_cast<int>(std::min(std::max(0.0, value), 1.0) * 2 * white + 1) / 2;
+    return static_cast<Value>(nearest);
   };
   constexpr Index step = 1024;  // a type that is too narrow shows early
   for (Index top = 0; top < samples.size() && is_exact; top += step) {

@@ -23,20 +23,27 @@ class PnmReader {
     if (white_ < 1 || white_ > 65535) throw Error("its maximum value is ", white_, ", and must be from 1 to 65535");
     const Shape shape{height, width_, kind_ % 3 == 0 ? 3 : 1};
 
-    const bool is_binary = kind_ > 3;
     const Index least_bytes =
-        kind_ == 4 ? height * divide_up(width_, 8) : shape.size() * (is_binary && white_ > 255 ? 2 : 1);
+        kind_ == 4 ? height * divide_up(width_, 8) : shape.size() * (is_binary() && white_ > 255 ? 2 : 1);
     if (std::ssize(rest_) <= least_bytes) throw Error("it is truncated");
-    if (is_binary) rest_.remove_prefix(rest_.starts_with("\r\n") && std::ssize(rest_) == least_bytes + 2 ? 2 : 1);
+    if (is_binary()) rest_.remove_prefix(rest_.starts_with("\r\n") && std::ssize(rest_) == least_bytes + 2 ? 2 : 1);
 
     if (kind_ > 4 && white_ == 255) {
       auto bytes = Tensor<std::uint8_t>::uninitialized(shape);
       std::memcpy(bytes.data(), rest_.data(), bytes.size());
       return Raster::of(std::move(bytes));
     }
+    return read_each_value(shape);
+  }
+
+ private:
+  bool is_bitmap() const { return kind_ % 3 == 1; }
+  bool is_binary() const { return kind_ > 3; }
+
+  Raster read_each_value(const Shape& shape) {
     Tensor<std::uint16_t> pixels{shape};
     for (Index i = 0; i < pixels.size(); ++i) {
-      const int value = is_binary ? binary_value(i) : number(is_bitmap() ? 1 : rest_.size());
+      const int value = is_binary() ? binary_value(i) : number(is_bitmap() ? 1 : rest_.size());
       if (value < 0 || value > white_) throw Error("it holds the value ", value, ", and its maximum is ", white_);
       pixels[i] = static_cast<std::uint16_t>(is_bitmap() ? 1 - value : value);  // a bitmap's 1 is black
     }
@@ -44,9 +51,6 @@ class PnmReader {
     raster.picture.white = white_;
     return raster;
   }
-
- private:
-  bool is_bitmap() const { return kind_ % 3 == 1; }
 
   int binary_value(Index i) const {
     const auto byte = [&](Index at) { return static_cast<unsigned char>(rest_[at]); };

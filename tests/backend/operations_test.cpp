@@ -121,7 +121,7 @@ TYPED_TEST(Kernels, RowsAreClippedStandardisedAndRaisedAsByPlainFormulas) {
       Tensor<T> alone{rows.shape()};
       for (Index i = 0; i < rows.rows(); ++i)
         backend::normalise<T>(rows.batch().range(i, 1), 0, 0.25, alone.batch().range(i, 1));
-      EXPECT_EQ(error(alone, actual), 0);
+      EXPECT_EQ(error(actual, alone), 0);
       backend::standardise<T>(rows, actual.view());
       EXPECT_LT(error(actual, standard), tolerance<T>);
       backend::power<T>(rows.values(), 0.25, actual.values());

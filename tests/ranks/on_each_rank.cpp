@@ -41,7 +41,7 @@ const Sequential learned{Augment{.copies = 2, .shift = 1}, Convolution{PcaFilter
 TEST(Ranks, GiveTheModelOfOneProcess) {
   Dataset data = sorted_stripes(900);
   data.weights.edit().assign(900, 1);
-  std::fill_n(data.weights.begin(), 50, 3);
+  std::fill_n(data.weights.edit().begin(), 50, 3);
   for (const std::optional<double> lambda : {std::optional{0.5}, std::optional<double>{}}) {
     const FitOptions options{.lambda = lambda, .precision = Precision::float64, .folds = 2};
     Classifier alone{learned};

@@ -74,8 +74,8 @@ void copy_transposed(MatrixView<From> from, MatrixView<To> to) {
   constexpr Index band = 32;  // rows whose cache lines are used up together
   for (Index first = 0; first < from.rows; first += band) {
     with_small_constant(std::min(band, from.rows - first), [from, to, first](auto rows) {
-      for (Index col = 0; col < from.cols; ++col) {
-        for (Index row = first; row < first + rows; ++row) to(col, row) = static_cast<To>(from(row, col));
+      for (Index j = 0; j < from.cols; ++j) {
+        for (Index i = first; i < first + rows; ++i) to(j, i) = static_cast<To>(from(i, j));
       }
     });
   }

@@ -17,7 +17,7 @@ class PerSample {
  public:
   using value_type = Value;
 
-  struct const_iterator {
+  struct Iterator {
     using iterator_category = std::forward_iterator_tag;
     using value_type = Value;
     using difference_type = Index;
@@ -28,10 +28,11 @@ class PerSample {
     Index place = 0;
 
     const Value& operator*() const { return (*list)[place]; }
-    const_iterator& operator++() { return *this = {list, place + 1}; }
-    const_iterator operator++(int) { return {list, place++}; }
-    bool operator==(const const_iterator&) const = default;
+    Iterator& operator++() { return *this = {list, place + 1}; }
+    Iterator operator++(int) { return {list, place++}; }
+    bool operator==(const Iterator&) const = default;
   };
+  using const_iterator = Iterator;
 
   PerSample() = default;
   PerSample(std::vector<Value> values) : values_(std::make_shared<std::vector<Value>>(std::move(values))) {}
@@ -42,8 +43,8 @@ class PerSample {
   const Value& operator[](Index sample) const {
     return (*values_)[rounds_ == 1 ? sample : sample % std::ssize(*values_)];
   }
-  const_iterator begin() const { return {this, 0}; }
-  const_iterator end() const { return {this, std::ssize(*this)}; }
+  Iterator begin() const { return {this, 0}; }
+  Iterator end() const { return {this, std::ssize(*this)}; }
   friend bool operator==(const PerSample& a, const PerSample& b) { return std::ranges::equal(a, b); }
 
   std::vector<Value> to_vector() const { return {begin(), end()}; }
