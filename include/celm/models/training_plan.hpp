@@ -98,8 +98,11 @@ struct Fitted : Training {
   Learners learners;
 };
 
+/// Nobody reads the report of a fold, so it is spared the pass that measures the residual.
+enum class Purpose { model, fold };
+
 inline Fitted fit_once(Task task, const Architecture& architecture, const Dataset& data, const FitOptions& options,
-                       Checkpoint* checkpoint) {
+                       Checkpoint* checkpoint, Purpose purpose) {
   const Stopwatch stopwatch;
   FitReport report{.samples = data.size()};
   const Context context = context_for(options, report);
@@ -161,7 +164,7 @@ inline Fitted fit_once(Task task, const Architecture& architecture, const Datase
   report.solve_bytes = fit.bytes;
   report.iterations = fit.iterations;
   finish_report(report, stopwatch);
-  if (options.solver != Solver::automatic && data.team.size() == 1)
+  if (purpose == Purpose::model && options.solver != Solver::automatic && data.team.size() == 1)
     report.residual = relative_residual(problem, fit.head, fit.lambda, context);
   return {{std::move(model), std::move(report)}, std::move(learners)};
 }
@@ -181,7 +184,8 @@ inline void add_estimate(Fitted& training, const FitOptions& options, Checkpoint
   const CrossValidation validation{
       data, options.folds, options.seed, [&](const Dataset& fitted, const Source& held_out) {
         const TrainedModel model =
-            fit_once(Task::classification, training.learners.layers, fitted, again, checkpoint).model;
+            fit_once(Task::classification, training.learners.layers, fitted, again, checkpoint, Purpose::fold)
+                .model;
         ++fold;
         return scores_of(model, held_out).gather<double>();
       }};
@@ -228,7 +232,7 @@ inline Training plan_and_train(Task task, const Architecture& architecture, Data
                               ? nullptr
                               : std::make_unique<Checkpoint>(options.checkpoint, options.checkpoint_seconds,
                                                              fingerprint_of_share(data));
-  Fitted training = fit_once(task, architecture, data, options, checkpoint.get());
+  Fitted training = fit_once(task, architecture, data, options, checkpoint.get(), Purpose::model);
   if (options.folds > 0) add_estimate(training, options, checkpoint.get());
   shrink(training, options);
   if (options.max_bytes > 0) require_within(training.model.bytes(), options.max_bytes);

@@ -50,8 +50,8 @@ inline Solution solve_inherited(const Job& job) {
     const auto solve = [&](const Problem& problem) {
       return detail::fit_around(problem, prior, job.lambda + eta, inner);
     };
-    solution =
-        job.tuning.manifold > 0 ? solve_smoothly({batch, all, job.lambda, job.tuning, inner}, solve) : solve(batch);
+    const Job part{batch, all, job.lambda, job.tuning, inner};
+    solution = job.tuning.manifold > 0 ? solve_smoothly(part, Manifold{part}, solve) : solve(batch);
   }
   solution.iterations = batches;
   return solution;

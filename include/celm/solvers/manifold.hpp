@@ -14,6 +14,16 @@ inline Source shifted(const Source& rows, const Weights& shift) {
   });
 }
 
+/// All rows of a problem, and the differences between neighbours among them. It does not depend on lambda.
+struct Manifold {
+  Source features;
+  Source edges;
+
+  explicit Manifold(const Job& job)
+      : features(cached(job.problem.features, first_indices(job.problem.features.size()), job.context)),
+        edges(differences(features, neighbour_graph(features, job.tuning.neighbours, job.context.random()))) {}
+};
+
 /// Manifold regularisation, as in the semi-supervised ELM (Gao Huang et al. 2014): the loss gains the squared
 /// differences between the outputs of neighbours, among all rows, also those of no weight. Together they weigh
 /// `manifold` times as much as the rows themselves.
@@ -21,11 +31,10 @@ inline Source shifted(const Source& rows, const Weights& shift) {
 /// Each edge becomes one more row with a target of zero, so solve(problem) may be any solver. The intercept does
 /// not reach those rows: the others are centred in its place.
 template <class Solve>
-Solution solve_smoothly(const Job& job, const Solve& solve) {
+Solution solve_smoothly(const Job& job, const Manifold& manifold, const Solve& solve) {
   const Problem& problem = job.problem;
-  const Source features = cached(problem.features, first_indices(problem.features.size()), job.context);
-  const Source edges =
-      differences(features, neighbour_graph(features, job.tuning.neighbours, job.context.random()));
+  const Source& features = manifold.features;
+  const Source& edges = manifold.edges;
   const Source zeros{edges.size(), problem.targets.shape(),
                      [](Indices /*indices*/, auto out) { std::ranges::fill(out.values(), 0); }};
   const auto mean_of = [&](const Source& values) {

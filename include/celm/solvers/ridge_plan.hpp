@@ -120,10 +120,13 @@ class RidgePlan {
     adopt(choose(problem_, tried));
   }
 
-  Solution solve(Indices rows) const {
+  Solution solve(Indices rows) {
     const Job job{problem_, rows, *options_.lambda, options_.tuning, context_};
-    if (job.tuning.manifold > 0 && fit_.solver != Solver::b_elm)
-      return solve_smoothly(job, [&](const Problem& smooth) { return solve_instead(smooth, job.lambda); });
+    if (job.tuning.manifold > 0 && fit_.solver != Solver::b_elm) {
+      if (!manifold_) manifold_.emplace(job);
+      return solve_smoothly(job, *manifold_,
+                            [&](const Problem& smooth) { return solve_instead(smooth, job.lambda); });
+    }
     if (!problem_.is_kernel) return solve_with(fit_.solver, job, precision());
     if (fit_.solver != Solver::svd && job.lambda > 0)
       return solve_as_features(job,
@@ -148,6 +151,7 @@ class RidgePlan {
   Context context_;
   std::vector<Index> rows_;
   SolverChoice choice_;
+  std::optional<Manifold> manifold_;
   RidgeFit fit_;
 };
 
