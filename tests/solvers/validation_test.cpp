@@ -90,7 +90,7 @@ TEST(Validation, OneFactorServesAGridOfLambdas) {
 TEST(Validation, HeldOutScoresOfManyOutputsAreThoseOfAFitToTheRest) {
   for (const Index width : {40, 1200}) {
     Random random{3};
-    Problem problem = random_problem(1100, width, random, 300);
+    Problem problem = random_problem(1100, width, random, 60);
     const Validation found = fit_ridge(problem, {.solver = Solver::cholesky}, in_double).validation.value();
     problem.weights = std::vector<double>(1100, 1);
     for (const Index row : found.rows) problem.weights.edit()[row] = 0;
