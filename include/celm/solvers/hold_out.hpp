@@ -41,10 +41,12 @@ inline std::vector<Index> shuffled_rows(const Problem& problem, std::uint64_t se
   for (Index row = 0; row < size; ++row) {
     if (problem.weight(row) > 0) rows.push_back((static_cast<Index>(key_of(row) >> 1) & ~row_bits) | row);
   }
-  std::ranges::sort(rows, [&](Index a, Index b) {
-    if ((a ^ b) > row_bits) return a < b;
-    return std::pair{key_of(a & row_bits), a} < std::pair{key_of(b & row_bits), b};
-  });
+  std::ranges::sort(rows);
+  for (auto run = rows.begin(); run != rows.end();) {  // groups whose top bits are the same must not mix
+    const auto end = std::find_if(run, rows.end(), [&](Index entry) { return (entry ^ *run) > row_bits; });
+    std::ranges::sort(run, end, {}, [&](Index entry) { return std::pair{key_of(entry & row_bits), entry}; });
+    run = end;
+  }
   for (Index& row : rows) row &= row_bits;
   if (problem.labels.empty()) return rows;
 

@@ -35,7 +35,8 @@ struct RunningSums {
       std::ranges::copy_if(rows, std::back_inserter(own_rows_),
                            [&](Index row) { return team.size() == 1 || problem.homes[row] == team.rank(); });
       // A rounded block shares its scales, so it takes rows of like weight.
-      std::ranges::stable_sort(own_rows_, {}, [&](Index row) { return problem.weight(row); });
+      if (!problem.weights.empty())
+        std::ranges::stable_sort(own_rows_, {}, [&](Index row) { return problem.weight(row); });
       rows = own_rows_;
     }
     if (team.rank() > 0) {  // rank 0 goes on from the earlier passes of all
