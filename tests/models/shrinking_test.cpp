@@ -69,10 +69,12 @@ TEST(Shrinking, AHeadThatCannotBearEightBitsKeepsItsFloats) {
     rows(i, 1) = rows(i, 0) + 1e-3 * static_cast<double>(i % 2);
   }
   const Dataset data = Dataset::labelled(rows, labels);
-  Classifier model{Sequential{}};
-  const FitReport report = model.fit(data, {.lambda = 1e-9, .quantises = true});
-  EXPECT_EQ(evaluate(model, data).accuracy(), 1);
-  EXPECT_THAT(join(report.notes), says("stay floats"));
+  on_each_isa([&] {  // also where there are no integer kernels, as the model may move to a CPU that has them
+    Classifier model{Sequential{}};
+    const FitReport report = model.fit(data, {.lambda = 1e-9, .quantises = true});
+    EXPECT_EQ(evaluate(model, data).accuracy(), 1);
+    EXPECT_THAT(join(report.notes), says("stay floats"));
+  });
 }
 
 }  // namespace

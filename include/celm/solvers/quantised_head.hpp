@@ -27,6 +27,17 @@ inline void round_with_feedback(std::span<float> weights, const Tensor<float>& c
   }
 }
 
+/// Each row at 256 levels from its least to its largest value, as the integer kernels see it.
+inline Tensor<float> in_byte_steps(Tensor<float> rows) {
+  for (Index i = 0; i < rows.rows(); ++i) {
+    auto row = map(rows.view().row(i));
+    const float low = row.minCoeff();
+    const float step = (row.maxCoeff() - low) / 255;
+    if (step > 0) row = low + step * ((row - low) / step).round();
+  }
+  return rows;
+}
+
 }  // namespace detail
 
 /// A classifier's head with quantised weights, which also multiplies in 8 bits. If that would move other samples'
@@ -46,9 +57,13 @@ inline Affine quantised_head(const Affine& head, const Source& features, const C
   Tensor<float> bias = head.bias.empty() ? Tensor<float>{Shape{weights.rows()}} : head.bias.as<float>();
   backend::multiply<float>(change, backend::transposed(mean), bias.view(), backend::Store::add);
 
-  Affine result{.weights = std::move(weights), .bias = std::move(bias), .rounded = true};
-  const auto scores = [&](const Affine& one) { return features.through(one).gather(checked); };
-  const double moved = std::sqrt((map(scores(result)) - map(scores(head))).square().mean());
+  // The features are rounded here, as this CPU may multiply in floats and the model's next one in bytes.
+  Affine result{.weights = std::move(weights), .bias = std::move(bias)};
+  const Tensor<float> others = features.gather(checked);
+  const auto scores = [](const Affine& one, const Source& inputs) { return inputs.through(one).gather(); };
+  const double moved =
+      std::sqrt((map(scores(result, detail::in_byte_steps(others))) - map(scores(head, others))).square().mean());
+  result.rounded = true;
   if (moved <= 0.04) return result;
   context.remark("the last weights stay floats, as 8 bits would move the scores by ", std::setprecision(2), moved);
   return head;
