@@ -22,6 +22,11 @@ bool precedes_data(const RowReader& row, Index columns) {
          ColumnNames{row}.label();
 }
 
+void require_no_sum(std::string_view cell, Index line) {
+  if (const std::string name = lower_case(cell); name == "sum" || name.ends_with("total"))
+    throw Error("line ", line, ": '", cell, "' looks like a sum of the rows, and not a sample: remove it");
+}
+
 /// Which columns are the label or the targets, and which are the values. A header may name an index, which is
 /// neither.
 struct TableColumns {
@@ -45,9 +50,7 @@ struct TableColumns {
   void require_sample(const RowReader& row) const {
     if (std::ssize(row.cells()) != count)
       throw row.fault("it has ", row.cells().size(), " cells where others have ", count);
-    if (!has_index) return;
-    if (const std::string name = lower_case(row.cell(0)); name == "sum" || name.ends_with("total"))
-      throw row.fault("'", row.cell(0), "' looks like a sum of the rows, and not a sample: remove it");
+    if (has_index) require_no_sum(row.cell(0), row.line());
   }
 
  private:
@@ -138,6 +141,9 @@ Dataset parse_table(const DelimitedText& text, const fs::path& path, const ReadO
     }
     lines->push_back(row.line());
   } while (row.next());
+
+  if (!labels.empty() && std::ranges::count(labels, labels.back()) == 1)
+    require_no_sum(labels.back(), lines->back());
 
   const Index count = std::ssize(*lines);
   Dataset data{PackedSamples::of(samples_from(std::move(values).first_rows(count), options), {}).source()};

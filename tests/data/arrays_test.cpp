@@ -151,6 +151,7 @@ TEST(Tables, NameTheLineAndTheCause) {
                                     {"1,2,3\n1,,3\n", "line 2: cell 2"},
                                     {"0.5,2,3\n", "the label is '0.5'"},
                                     {"1;0,5;1.234\n", "thousands"},
+                                    {"a,1,2\nb,3,4\nTotal,4,6\n", "line 3: 'Total' looks like a sum"},
                                     {"Dear reader\n", "neither"}}) {
     const fs::path path = folder.write("a.csv", text);
     EXPECT_THAT(failure([&] { load_dataset(path); }), says("a.csv", cause));

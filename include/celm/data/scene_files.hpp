@@ -10,8 +10,8 @@ namespace celm {
 
 /// Pairs each picture in one folder with the mask of the same name in another, whatever their suffixes, in the
 /// order of their names. They are decoded when read. Each colour in the masks is a class, named by its grey level
-/// or as #rrggbb, except the one named `ignored`. JPEG masks, whose levels are not exact, are cut at one half into
-/// 0 and 255.
+/// or as `#rrggbb`, except the one named `ignored`. JPEG masks, whose levels are not exact, are cut at one half
+/// into 0 and 255.
 Scenes read_scenes(const std::filesystem::path& images, const std::filesystem::path& masks,
                    const std::string& ignored = "");
 
