@@ -5,7 +5,7 @@ add_library(celm
   files/architecture_file.cpp files/checkpoint.cpp files/model_file.cpp files/record_json.cpp files/safetensors.cpp files/state_json.cpp
   files/whole_file.cpp
   kernels/decompositions.cpp kernels/isa.cpp kernels/openblas.cpp kernels/panels.cpp kernels/products.cpp
-  kernels/rounded_block.cpp kernels/sparse.cpp kernels/symmetric.cpp kernels/warp.cpp
+  kernels/rounded_block.cpp kernels/sparse.cpp kernels/symmetric.cpp
   kernels/integer/dispatch.cpp kernels/vector/dispatch.cpp
   models/clustering.cpp models/scanners.cpp models/scenes.cpp models/summaries.cpp models/training.cpp
   ranks/shares.cpp ranks/team.cpp

@@ -23,6 +23,28 @@ TEST(Warp, ReadsBetweenPixelsAndExtendsTheEdges) {
   EXPECT_EQ(error(warped({.shift = {-9, 0.5}}), tensor<double>({6}, {1.5, 2.5, 3, 1.5, 2.5, 3})), 0);
 }
 
+TEST(Warp, IsExactOnPlanesOfAnySize) {
+  on_each_isa([] {
+    for (const Shape& shape : {Shape{1, 1, 1}, Shape{23, 31, 1}, Shape{17, 19, 3}, Shape{2, 300, 7}}) {
+      const auto plane = [](double y, double x, Index channel) { return 3 * y - x + static_cast<double>(channel); };
+      const Tensor<float> places = Warp{{1.1F, 0.3F, -0.2F, 0.9F}, {0.4F, -1.7F}}.places(shape);
+      Tensor<double> image{shape};
+      Tensor<double> expected{shape};
+      for (Index k = 0; k < shape.size(); ++k) {
+        const auto [pixel, channel] = std::div(k, shape.channels());
+        const auto [y, x] = std::div(pixel, shape.width());
+        image[k] = plane(static_cast<double>(y), static_cast<double>(x), channel);
+        expected[k] =
+            plane(std::clamp<double>(places[2 * pixel], 0, static_cast<double>(shape.height() - 1)),
+                  std::clamp<double>(places[2 * pixel + 1], 0, static_cast<double>(shape.width() - 1)), channel);
+      }
+      Tensor<double> actual{shape};
+      backend::warp<double>(shape, image.values(), places.values(), actual.values());
+      EXPECT_LT(error(actual, expected), tolerance<double>) << shape;
+    }
+  });
+}
+
 TEST(Augment, AddsCopiesThatKeepTheirLabelAndShareAGroup) {
   const Dataset data = stripes(2);
   const Dataset more = Augment{.copies = 2, .flip = true}.fit(data, {});

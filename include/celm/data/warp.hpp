@@ -28,13 +28,16 @@ struct Warp {
     if (bend.size() > 0) backend::resize<float>({bend.data(), 1, bend.shape()}, result.batch());
     const float middle_row = static_cast<float>(image.height() - 1) / 2;
     const float middle_col = static_cast<float>(image.width() - 1) / 2;
+    const auto [yy, yx, xy, xx] = linear;  // copies, which the stores cannot alias
+    const auto [down, across] = shift;
+    const auto width = static_cast<int>(image.width());  // more CPUs convert vectors of 32 bits than of 64
     float* place = result.data();
     for (Index row = 0; row < image.height(); ++row) {
-      for (Index col = 0; col < image.width(); ++col) {
-        const float y = static_cast<float>(row) - middle_row;
+      const float y = static_cast<float>(row) - middle_row;
+      for (int col = 0; col < width; ++col) {
         const float x = static_cast<float>(col) - middle_col;
-        *place++ += linear[0] * y + linear[1] * x + shift[0] + middle_row;
-        *place++ += linear[2] * y + linear[3] * x + shift[1] + middle_col;
+        *place++ += yy * y + yx * x + down + middle_row;
+        *place++ += xy * y + xx * x + across + middle_col;
       }
     }
     return result;

@@ -39,6 +39,7 @@ HWY_BEFORE_NAMESPACE();
 #include "kernels/vector/pooling-inl.hpp"
 #include "kernels/vector/fused-inl.hpp"
 #include "kernels/vector/gradient-inl.hpp"
+#include "kernels/vector/warp-inl.hpp"
 #include "kernels/vector/rounding-inl.hpp"
 #include "kernels/vector/sparse-inl.hpp"
 // clang-format on
@@ -55,6 +56,7 @@ constexpr MapKernels<T> kernels_in{run<T>,
                                    standardise<T>,
                                    normalise<T>,
                                    resize<T>,
+                                   warp<T>,
                                    gradient<T>,
                                    intersect<T>,
                                    add_sparse_product<T>,
@@ -128,6 +130,11 @@ void resize(Batch<const T> in, Batch<T> out, Interpolation interpolation) {
 }
 
 template <Scalar T>
+void warp(const Shape& shape, std::span<const T> image, std::span<const float> places, std::span<T> out) {
+  map_kernels<T>().warp(shape, image, places, out);
+}
+
+template <Scalar T>
 double centre(std::span<const T> in, std::span<const T> centre, T scale, std::span<T> out) {
   return map_kernels<T>().centre(in, centre, scale, out);
 }
@@ -158,19 +165,20 @@ void add_transposed(const SparseBlock<T>& a, ConstView<T> y, MatrixView<T> x) {
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `T` names a type
-#define CELM_INSTANTIATE(T)                                                             \
-  template void run(const Fused&, Batch<const T>, Batch<T>);                            \
-  template void run<T>(const Dense&, MatrixView<const T>, MatrixView<T>);               \
-  template void activate(Activation, std::span<const T>, std::span<T>);                 \
-  template void scale(std::span<const T>, T, std::span<T>);                             \
-  template void power(std::span<const T>, T, std::span<T>);                             \
-  template void standardise<T>(MatrixView<const T>, MatrixView<T>);                     \
-  template void resize(Batch<const T>, Batch<T>, Interpolation);                        \
-  template double centre(std::span<const T>, std::span<const T>, T, std::span<T>);      \
-  template void normalise(Batch<const T>, T, T, Batch<T>);                              \
-  template void gradient(Batch<const T>, Batch<T>);                                     \
-  template void intersect<T>(const Weights&, MatrixView<const T>, MatrixView<T>);       \
-  template void add_product(const SparseBlock<T>&, MatrixView<const T>, MatrixView<T>); \
+#define CELM_INSTANTIATE(T)                                                                   \
+  template void run(const Fused&, Batch<const T>, Batch<T>);                                  \
+  template void run<T>(const Dense&, MatrixView<const T>, MatrixView<T>);                     \
+  template void activate(Activation, std::span<const T>, std::span<T>);                       \
+  template void scale(std::span<const T>, T, std::span<T>);                                   \
+  template void power(std::span<const T>, T, std::span<T>);                                   \
+  template void standardise<T>(MatrixView<const T>, MatrixView<T>);                           \
+  template void resize(Batch<const T>, Batch<T>, Interpolation);                              \
+  template void warp(const Shape&, std::span<const T>, std::span<const float>, std::span<T>); \
+  template double centre(std::span<const T>, std::span<const T>, T, std::span<T>);            \
+  template void normalise(Batch<const T>, T, T, Batch<T>);                                    \
+  template void gradient(Batch<const T>, Batch<T>);                                           \
+  template void intersect<T>(const Weights&, MatrixView<const T>, MatrixView<T>);             \
+  template void add_product(const SparseBlock<T>&, MatrixView<const T>, MatrixView<T>);       \
   template void add_transposed(const SparseBlock<T>&, MatrixView<const T>, MatrixView<T>)
 // NOLINTEND(bugprone-macro-parentheses)
 CELM_INSTANTIATE(float);

@@ -21,6 +21,7 @@ struct MapKernels {
   void (*standardise)(MatrixView<const T>, MatrixView<T>);
   void (*normalise)(Batch<const T>, T, T, Batch<T>);
   void (*resize)(Batch<const T>, Batch<T>, Interpolation);
+  void (*warp)(const Shape&, std::span<const T>, std::span<const float>, std::span<T>);
   void (*gradient)(Batch<const T>, Batch<T>);
   void (*intersect)(const Weights&, MatrixView<const T>, MatrixView<T>);
   void (*add_sparse_product)(const SparseBlock<T>&, MatrixView<const T>, MatrixView<T>);
