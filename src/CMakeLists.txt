@@ -13,7 +13,7 @@ add_library(celm
   registry/field_layers.cpp registry/field_models.cpp registry/published_models.cpp
   registry/table_layers.cpp runtime/memory.cpp runtime/parallel.cpp
   solvers/dual.cpp solvers/methods.cpp solvers/primal.cpp solvers/ridge.cpp)
-target_compile_features(celm PUBLIC cxx_std_20)
+target_compile_features(celm PUBLIC cxx_std_23)
 target_include_directories(celm PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(celm
   PUBLIC Eigen3::Eigen

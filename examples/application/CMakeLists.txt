@@ -1,5 +1,5 @@
 # A project of its own: cmake -S examples/application -B build/application -DCMAKE_PREFIX_PATH=WHERE_CELM_IS_INSTALLED
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(classify CXX)
 
 if(NOT TARGET celm::io)
