@@ -1,5 +1,6 @@
 // Classifies the pixels of a hyperspectral cube from a share of its labels, and draws the result.
 
+#include <format>
 #include <iostream>
 
 #include <CLI/CLI.hpp>
@@ -31,9 +32,7 @@ class Figures {
 
   std::string text() const {
     if (draws_ == 0) return "no pixels are left to score";
-    return celm::concat("OA ", celm::format_percent(means_[0]), ", AA ", celm::format_percent(means_[1]),
-                        std::fixed, std::setprecision(3), ", kappa ", means_[2], std::setprecision(2), ", in ",
-                        means_[3], " s");
+    return std::format("OA {:.2f}%, AA {:.2f}%, kappa {:.3f}, in {:.2f} s", 100 * means_[0], 100 * means_[1], means_[2], means_[3]);
   }
 
  private:

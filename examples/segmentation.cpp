@@ -1,5 +1,6 @@
 // Learns to label each pixel from a folder of pictures and one of masks, and scores the pictures that are left.
 
+#include <format>
 #include <iostream>
 
 #include <CLI/CLI.hpp>
@@ -57,8 +58,7 @@ int main(int argc, char** argv) try {
                                         {"test_seconds", test_seconds}}
               << '\n';
   } else {
-    std::cout << report << "mean IoU " << std::setprecision(3) << result.mean_iou() << ", and "
-              << celm::format_percent(result.accuracy()) << " of the pixels right\n";
+    std::cout << report << std::format("mean IoU {:.3}, and {:.2f}% of the pixels right\n", result.mean_iou(), 100 * result.accuracy());
   }
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

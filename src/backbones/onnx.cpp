@@ -1,5 +1,5 @@
 #include <fstream>
-#include <iomanip>
+#include <format>
 
 #include <onnxruntime_cxx_api.h>
 #include <zlib.h>
@@ -20,7 +20,7 @@ std::string checksum_of_network(const std::string& path) {
          file.read(block.data(), std::ssize(block)).gcount() > 0;)
       crc = crc32_z(crc, reinterpret_cast<const Bytef*>(block.data()), file.gcount());
   }
-  return concat(std::hex, std::setfill('0'), std::setw(8), crc);
+  return std::format("{:08x}", crc);
 }
 
 /// It takes one image at a time on the calling thread, so that celm's threads share out the images, and an image's
@@ -37,7 +37,7 @@ class Session {
     for (std::size_t k = 0; k < session_.GetOutputCount(); ++k)
       names.emplace_back(session_.GetOutputNameAllocated(k, allocator_).get());
     output_ = request.output.empty() ? names.at(0) : request.output;
-    if (std::ranges::count(names, output_) == 0)
+    if (!std::ranges::contains(names, output_))
       throw Error("it has no output '", output_, "'; it has ", join(names));
   }
 

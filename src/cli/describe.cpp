@@ -1,7 +1,7 @@
 // The subcommands that describe models.
 
 #include <algorithm>
-#include <iomanip>
+#include <format>
 #include <iostream>
 
 #include <celm/data/pictures.hpp>
@@ -16,7 +16,7 @@ namespace celm::cli {
 namespace {
 
 void print_tree(const Record& record, int depth) {
-  std::cout << std::setw(2 * depth) << "" << record.type;
+  std::cout << std::string(std::size_t{2} * depth, ' ') << record.type;
   for (const Setting& setting : record.settings) std::cout << ' ' << setting.name << '=' << setting.text();
   for (const auto& [name, weights] : record.state) std::cout << " [" << name << ' ' << weights.shape() << ']';
   std::cout << '\n';
@@ -98,8 +98,7 @@ void info(const Arguments& arguments) {
     std::cout << "state     " << format_bytes(static_cast<double>(state_bytes)) << " of that, from "
               << model.state->samples << " samples" << (model.state->kept ? ", which it holds" : "") << '\n';
   }
-  std::cout << "latency   " << concat(std::setprecision(3), 1000 * latency) << " ms for one "
-            << (model.scan ? "cell" : "sample") << " on one thread\nlayers\n";
+  std::cout << std::format("latency   {:.3} ms for one {} on one thread\nlayers\n", 1000 * latency, model.scan ? "cell" : "sample");
   if (model.scan) print_tree(to_record(*model.scan), 1);
   print_tree(model.layers.record(), 1);
   print_tree(to_record(model.head), 1);
@@ -107,7 +106,7 @@ void info(const Arguments& arguments) {
 
 void models(const Arguments& arguments) {
   const auto heading = [](const Architecture& model) {
-    return concat(std::left, std::setw(16), model.record().type, model.summary(), '\n');
+    return std::format("{:16}{}\n", model.record().type, model.summary());
   };
   if (!arguments.model) {
     const Registry& registry = builtin_registry();
@@ -119,8 +118,7 @@ void models(const Arguments& arguments) {
   const Architecture model = choose_architecture(arguments, unused);
   std::cerr << heading(model);
   for (const Setting& option : model.record().settings) {
-    std::cerr << concat("  ", std::left, std::setw(22), concat(option.name, '=', option.text()), option.help, " (",
-                        option.allowed, ")\n");
+    std::cerr << std::format("  {:22}{} ({})\n", concat(option.name, '=', option.text()), option.help, option.allowed);
   }
   const Expected expected = expected_by(arguments, model);
   const Dataset data =

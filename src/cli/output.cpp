@@ -1,3 +1,4 @@
+#include <format>
 #include <iomanip>
 #include <iostream>
 #include <regex>
@@ -45,8 +46,7 @@ void ProgressBar::show(std::string_view stage, double done) const {
   constexpr int width = 30;
   if (!is_shown_) return;
   const std::string bar(static_cast<std::size_t>(done * width), '#');
-  std::cerr << concat(wipe_line, std::left, std::setw(18), stage, '[', std::setw(width), bar, "] ", std::fixed,
-                      std::setprecision(0), 100 * done, "%  ", std::setprecision(1), stopwatch_.seconds(), " s");
+  std::cerr << std::format("{}{:18}[{:{}}] {:.0f}%  {:.1f} s", wipe_line, stage, bar, width, 100 * done, stopwatch_.seconds());
 }
 
 }  // namespace celm::cli

@@ -1,6 +1,7 @@
 // The subcommands that fit a model.
 
 #include <cstdlib>
+#include <format>
 #include <iostream>
 
 #include <celm/data/pictures.hpp>
@@ -37,8 +38,7 @@ void print_results(const Model& model, const FitReport& report, const Dataset& t
   if (!as_json) {
     std::cout << report;
     if (report.validation && !has_classes && test.empty())
-      std::cout << concat("r2 ", std::fixed, std::setprecision(4), 1 - report.validation->loss,
-                          " on those held-out samples\n");
+      std::cout << std::format("r2 {:.4f} on those held-out samples\n", 1 - report.validation->loss);
     std::cout << "saved " << saved << '\n' << (test.empty() ? "" : "test ") << scores.text;
     return;
   }

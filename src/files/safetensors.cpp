@@ -2,7 +2,7 @@
 #include <cstdint>
 #include <cstring>
 #include <deque>
-#include <iomanip>
+#include <format>
 #include <vector>
 
 #include <zlib.h>
@@ -29,7 +29,7 @@ class Checksum {
   void add(std::string_view bytes) {
     crc_ = crc32_z(crc_, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
   }
-  std::string text() const { return concat(std::hex, std::setfill('0'), std::setw(8), crc_); }
+  std::string text() const { return std::format("{:08x}", crc_); }
 
  private:
   uLong crc_ = 0;
@@ -183,7 +183,7 @@ void write_container(const std::filesystem::path& path, const Container& contain
   const std::uint64_t length = layout.header.size();
   if (length > max_header) throw Error("the model's description is longer than ", max_header, " bytes");
   std::vector<std::string_view> pieces{bytes_of(std::span{&length, 1}), layout.header};
-  pieces.insert(pieces.end(), layout.tensors.begin(), layout.tensors.end());
+  pieces.append_range(layout.tensors);
 
   Checksum checksum;
   for (const std::string_view piece : pieces) checksum.add(piece);

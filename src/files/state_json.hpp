@@ -28,7 +28,7 @@ std::vector<Number> read_list(const std::string& name, const Container& containe
   const std::span<const double> values = container.tensors.at(name).as<double>().values();
   if (std::integral<Number> && std::ranges::any_of(values, [](double value) { return std::abs(value) > 0x1p53; }))
     throw Error("it is damaged: ", name, " is out of range");
-  return {values.begin(), values.end()};
+  return {std::from_range, values};
 }
 
 }  // namespace celm::files

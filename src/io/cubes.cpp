@@ -36,11 +36,11 @@ Scenes read_cube(const std::filesystem::path& cube, const std::filesystem::path&
     throw Error(truth.string(), " is ", numbers.shape(), ", but ", cube.string(), " is ", scene.image.shape(),
                 ", which must be height x width x bands");
 
-  std::set<float> found{numbers.values().begin(), numbers.values().end()};
+  std::set<float> found{std::from_range, numbers.values()};
   found.erase(0);
   if (std::ssize(found) > Dataset::max_classes)
     throw Error(truth.string(), ": it has ", found.size(), " classes, and the limit is ", Dataset::max_classes);
-  const std::vector<float> sorted{found.begin(), found.end()};
+  const std::vector<float> sorted{std::from_range, found};
   std::vector<std::string> classes(sorted.size());
   files::naming(truth, [&] { std::ranges::transform(sorted, classes.begin(), io::whole_label); });
   scene.mask = Mask{numbers.shape()};

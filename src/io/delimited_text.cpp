@@ -113,7 +113,7 @@ bool RowReader::next() {
 
 std::optional<double> RowReader::number(Index column) const {
   const std::string_view text = cell(column);
-  if (delimiter_ != ';' || text.find(',') == std::string_view::npos) return parse_number(text);
+  if (delimiter_ != ';' || !text.contains(',')) return parse_number(text);
   std::string with_point;
   std::ranges::replace_copy(text, std::back_inserter(with_point), ',', '.');
   return parse_number(with_point);
@@ -122,7 +122,7 @@ std::optional<double> RowReader::number(Index column) const {
 DelimitedText::DelimitedText(const std::filesystem::path& path) : text_(ByteStream{path}.read_rest()) {
   if (text_.starts_with("\xEF\xBB\xBF")) text_.erase(0, 3);
   const bool is_ascii = count_bytes(text_, [](signed char byte) { return byte <= 0; }) == 0;
-  if (!is_ascii && (text_.find('\0') != std::string::npos || !is_utf8(text_))) {
+  if (!is_ascii && (text_.contains('\0') || !is_utf8(text_))) {
     throw Error("it is not UTF-8 text. If it is a list or a table, save it as CSV in UTF-8");
   }
   for (const char delimiter : {'\t', ';', ',', '|', ' '}) {

@@ -34,7 +34,7 @@ std::pair<Modality, std::string> modality_of(const PictureFile& file) {
   return {modality, concat(file.label, '/', path.parent_path().parent_path().string(), '/', rest)};
 }
 
-bool mentions_depth(const PictureFile& file) { return lower_case(file.path).find("depth") != std::string::npos; }
+bool mentions_depth(const PictureFile& file) { return lower_case(file.path).contains("depth"); }
 
 /// The colour pictures among `files`, each with its depth map among `candidates` if there is one.
 std::vector<PictureFile> paired(const std::vector<PictureFile>& files, const std::vector<PictureFile>& candidates) {

@@ -21,7 +21,7 @@ int exif_orientation(const std::uint8_t* bytes, unsigned size) {
 void check_jpeg(tjhandle decoder, int status) {
   if (status == 0) return;
   const std::string_view cause = tjGetErrorStr2(decoder);
-  const auto is_said = [&](const char* words) { return cause.find(words) != std::string_view::npos; };
+  const auto is_said = [&](const char* words) { return cause.contains(words); };
   if (tjGetErrorCode(decoder) == TJERR_WARNING &&
       std::ranges::any_of(std::array{"extraneous bytes", "JFIF revision", "SOS parameters"}, is_said))
     return;

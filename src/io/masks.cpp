@@ -1,7 +1,7 @@
 // Masks as picture files.
 
 #include <charconv>
-#include <iomanip>
+#include <format>
 #include <map>
 #include <mutex>
 #include <set>
@@ -44,7 +44,7 @@ Tensor<std::int32_t> read_mask_colours(const std::filesystem::path& path) {
 std::string name_of_colour(std::int32_t colour) {
   if (colour < 0) return std::to_string(-colour);
   return colour % 0x010101 == 0 ? std::to_string(colour & 255)
-                                : concat('#', std::hex, std::setfill('0'), std::setw(6), colour);
+                                : std::format("#{:06x}", colour);
 }
 
 std::optional<std::int32_t> colour_named(const std::string& name) {
@@ -108,14 +108,14 @@ Scenes read_scenes(const std::filesystem::path& images, const std::filesystem::p
     pairs->emplace_back(path, mask_files.at(name));
   }
   const std::set<std::int32_t> found = colours_in(*pairs);
-  std::vector<std::int32_t> colours{found.begin(), found.end()};
+  std::vector<std::int32_t> colours{std::from_range, found};
   std::ranges::stable_sort(colours, {}, [](std::int32_t colour) { return std::abs(colour); });
 
   Scenes scenes{.size = std::ssize(*pairs)};
   std::map<std::int32_t, std::int16_t> labels;
   for (const std::int32_t colour : colours) {
     const std::string name = name_of_colour(colour);
-    if (name != ignored && std::ranges::count(scenes.classes, name) == 0) scenes.classes.push_back(name);
+    if (name != ignored && !std::ranges::contains(scenes.classes, name)) scenes.classes.push_back(name);
     labels[colour] =
         name == ignored
             ? unlabelled

@@ -27,7 +27,7 @@ Shape read_axes(ByteStream& file, Index rank, bool is_idx) {
     axes.push_back(axis);
   }
   axes.resize(rank);
-  if (std::ranges::count(axes, 0) > 0) throw Error("it holds no values: its header gives ", join(axes, "x"));
+  if (std::ranges::contains(axes, 0)) throw Error("it holds no values: its header gives ", join(axes, "x"));
   return Shape{axes};
 }
 
@@ -76,7 +76,7 @@ Source to_samples(Tensor<T> values, const Header& header, bool is_transposed) {
 
 template <class T>
 std::vector<Index> to_labels(const Tensor<T>& values) {
-  return {values.values().begin(), values.values().end()};
+  return {std::from_range, values.values()};
 }
 
 }  // namespace

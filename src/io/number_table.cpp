@@ -43,7 +43,7 @@ struct TableColumns {
     if (are_values_named && !options.needs_labels) return;
     find_answers(names, label, options);
     for (Index column = has_index ? 1 : 0; column < count && !are_values_named; ++column) {
-      if (std::ranges::count(answers.columns, column) == 0) values.push_back(column);
+      if (!std::ranges::contains(answers.columns, column)) values.push_back(column);
     }
   }
 
@@ -73,7 +73,7 @@ struct TableColumns {
       if (options.needs_labels) throw Unlabelled("it has no column of labels");
     } else {
       Index first_other = 0;
-      while (first_other + 1 < count && std::ranges::count(values, first_other) > 0) ++first_other;
+      while (first_other + 1 < count && std::ranges::contains(values, first_other)) ++first_other;
       answers.columns = {label.value_or(first_other)};
     }
   }
@@ -98,7 +98,7 @@ void require_one_decimal_mark(const RowReader& row, const TableColumns& columns,
   for (Index column = 0; column < columns.count; ++column) {
     if (!row.number(column)) continue;
     for (const char mark : {'.', ','}) {
-      if (row.cell(column).find(mark) != std::string_view::npos && marks.find(mark) == std::string::npos)
+      if (row.cell(column).contains(mark) && !marks.contains(mark))
         marks += mark;
     }
     if (marks.size() > 1)

@@ -150,7 +150,7 @@ std::vector<StoredArray> arrays_for_file(const fs::path& file) {
   for (const fs::path& other : visible_entries(fs::absolute(file).parent_path())) {
     if (role_named(other.stem().string()) <= Role::samples || part_of(other) != part_of(file)) continue;
     if (!fs::equivalent(other, file))
-      std::ranges::copy(arrays_in(other, &Parts::train), std::back_inserter(arrays));
+      arrays.append_range(arrays_in(other, &Parts::train));
   }
   return arrays;
 }
@@ -161,12 +161,12 @@ std::optional<Parts> find_numpy_arrays(const fs::path& path) {
   std::vector<StoredArray> arrays;
   if (fs::is_directory(path)) {
     for (const fs::path& file : visible_entries(path))
-      std::ranges::copy(arrays_in(file, part_of(file)), std::back_inserter(arrays));
+      arrays.append_range(arrays_in(file, part_of(file)));
   } else {
     arrays = arrays_for_file(path);
   }
   if (arrays.empty()) return std::nullopt;
-  if (std::ranges::count(arrays, Role::samples, &StoredArray::role) == 0) {
+  if (!std::ranges::contains(arrays, Role::samples, &StoredArray::role)) {
     throw Error(path.string(),
                 ": no array is named as samples. Call them x and y, or images and labels, with train or test in "
                 "the name if there are two parts");

@@ -12,7 +12,7 @@ namespace {
 /// Lists that were made on Windows have backslashes.
 fs::path resolve(const fs::path& folder, std::string name) {
   std::error_code ignored;
-  if (name.find('\\') != std::string::npos && !fs::exists(folder / name, ignored))
+  if (name.contains('\\') && !fs::exists(folder / name, ignored))
     std::ranges::replace(name, '\\', '/');
   return folder / name;
 }

@@ -84,7 +84,7 @@ class PnmReader {
 
 bool is_pnm(std::string_view start) {
   return start.size() > 2 && start[0] == 'P' && start[1] >= '1' && start[1] <= '6' &&
-         (start[2] == '#' || blanks.find(start[2]) != std::string_view::npos);
+         (start[2] == '#' || blanks.contains(start[2]));
 }
 
 Raster decode_pnm(std::string_view bytes) { return PnmReader{bytes}.read(); }

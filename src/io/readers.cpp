@@ -76,7 +76,7 @@ Splits load_dataset(const std::filesystem::path& path, const ReadOptions& option
     if (!parts.are_pictures && options.team.size() > 1) {  // of pictures, only the share was decoded
       const auto [begin, end] = io::share_of(splits.train.size(), options.team);
       std::vector<Index> own(end - begin);
-      std::iota(own.begin(), own.end(), begin);
+      std::ranges::iota(own, begin);
       splits.train = splits.train.subset(own);
     }
   }

@@ -60,7 +60,7 @@ ColumnNames::Targets ColumnNames::targets(std::vector<std::string> asked, std::o
     if (!column)
       throw Error("it has no column '", name, "'", suggestion(name, cells_),
                   ": name or number the targets' columns with --target");
-    if (std::ranges::count(result.columns, *column) > 0) throw Error("the target '", name, "' is given twice");
+    if (std::ranges::contains(result.columns, *column)) throw Error("the target '", name, "' is given twice");
     result.columns.push_back(*column);
     result.names.push_back(is_named || empty() || name == "target" ? name : cells_[*column]);
   }

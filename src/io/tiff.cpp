@@ -125,7 +125,7 @@ class Tiff {
 
 bool is_tiff(std::string_view start) {
   using namespace std::string_view_literals;
-  return std::ranges::count(std::array{"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}, start.substr(0, 4)) > 0;
+  return std::ranges::contains(std::array{"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}, start.substr(0, 4));
 }
 
 Raster decode_tiff(const std::filesystem::path& path) {

@@ -1,6 +1,7 @@
 // Results as text for people.
 
-#include <iomanip>
+#include <format>
+#include <ranges>
 
 #include <celm/eval/estimate.hpp>
 #include <celm/eval/metrics.hpp>
@@ -13,18 +14,17 @@ namespace {
 std::string class_table(const Evaluation& result) {
   std::string text = "samples  precision  recall\n";
   for (const ClassFigures& one : result.per_class()) {
-    text += concat(std::setw(7), one.samples, std::setw(11), format_percent(one.precision, 1), std::setw(8),
-                   format_percent(one.recall, 1), "  ", one.name, '\n');
+    text += std::format("{:7}{:>11}{:>8}  {}\n", one.samples, format_percent(one.precision, 1), format_percent(one.recall, 1), one.name);
   }
   return text;
 }
 
 std::string confusion_table(const Evaluation& result) {
   const Tensor<Index>& counts = result.confusion();
-  const auto width = std::setw(static_cast<int>(std::to_string(std::ranges::max(counts.values())).size() + 1));
+  const std::size_t width = std::formatted_size(" {}", std::ranges::max(counts.values()));
   std::string text = "confusion (a row for each true class, a column for each predicted one):\n";
   for (Index row = 0; row < counts.rows(); ++row) {
-    for (const Index count : counts.view().row(row)) text += concat(width, count);
+    for (const Index count : counts.view().row(row)) text += std::format("{:{}}", count, width);
     text += concat("  ", result.classes()[row], '\n');
   }
   return text;
@@ -33,16 +33,13 @@ std::string confusion_table(const Evaluation& result) {
 }  // namespace
 
 std::string format_percent(std::optional<double> share, int decimals) {
-  return share ? concat(std::fixed, std::setprecision(decimals), 100 * *share, '%') : "-";
+  return share ? std::format("{:.{}f}%", 100 * *share, decimals) : "-";
 }
 
 std::ostream& operator<<(std::ostream& out, const Evaluation& result) {
   const Index known = result.confusion().cols();
   out << concat("accuracy ", format_percent(result.accuracy()), " on ", result.samples(), " samples\n")
-      << concat("balanced ", format_percent(result.balanced_accuracy()),
-                known > 5 ? ", top-5 " + format_percent(result.top_k_accuracy(5)) : "", std::fixed,
-                std::setprecision(3), ", kappa ", result.kappa(), ", calibration error ",
-                result.calibration_error(), '\n');
+      << std::format("balanced {}{}, kappa {:.3f}, calibration error {:.3f}\n", format_percent(result.balanced_accuracy()), known > 5 ? ", top-5 " + format_percent(result.top_k_accuracy(5)) : "", result.kappa(), result.calibration_error());
   if (const auto unknown = result.unknown_classes(); !unknown.empty()) {
     out << "classes that the model does not know, counted as wrong: " << join(unknown) << '\n';
   }
@@ -52,8 +49,7 @@ std::ostream& operator<<(std::ostream& out, const Evaluation& result) {
 std::ostream& operator<<(std::ostream& out, const RegressionErrors& errors) {
   out << concat("errors on ", errors.samples, " samples\n       rmse        mae        r2\n");
   for (const RegressionErrors::Output& one : errors.outputs) {
-    out << concat(std::setprecision(4), std::setw(11), one.rmse, std::setw(11), one.mae, std::setw(10),
-                  one.r2 ? concat(std::fixed, std::setprecision(4), *one.r2) : "-", "  ", one.name, '\n');
+    out << std::format("{:11.4}{:11.4}{:>10}  {}\n", one.rmse, one.mae, one.r2 ? std::format("{:.4f}", *one.r2) : "-", one.name);
   }
   return out;
 }
@@ -63,7 +59,7 @@ std::ostream& operator<<(std::ostream& out, const TagCounts& counts) {
                 format_percent(counts.micro_f1()), " over all, and ", format_percent(counts.macro_f1()),
                 " in the mean of the tags\n");
   for (const TagCounts::Tag& tag : counts.tags)
-    out << concat(std::setw(8), format_percent(tag.f1(), 1), "  ", tag.name, '\n');
+    out << std::format("{:>8}  {}\n", format_percent(tag.f1(), 1), tag.name);
   return out;
 }
 
@@ -74,7 +70,7 @@ std::ostream& operator<<(std::ostream& out, const Estimate& estimate) {
                 estimate.groups < estimate.samples ? concat(" in ", estimate.groups, " groups") : "", '\n');
   if (!estimate.suspects.empty()) out << "most likely to be mislabelled:\n";
   for (const Suspect& one :
-       std::span{estimate.suspects}.first(std::min<std::size_t>(estimate.suspects.size(), 10))) {
+       estimate.suspects | std::views::take(10)) {
     out << "  " << one.name << ": labelled " << one.label << ", looks like " << one.likelier_label << " ("
         << format_percent(one.probability, 0) << ")\n";
   }
@@ -82,17 +78,15 @@ std::ostream& operator<<(std::ostream& out, const Estimate& estimate) {
 }
 
 std::ostream& operator<<(std::ostream& out, const FitReport& report) {
-  out << concat("fitted ", report.samples, " samples with ", report.features, " features in ", std::fixed,
-                std::setprecision(2), report.seconds, " s\n")
-      << concat("lambda ", std::setprecision(3), report.lambda);
+  out << std::format("fitted {} samples with {} features in {:.2f} s\nlambda {:.3}", report.samples, report.features, report.seconds, report.lambda);
   if (report.validation) out << concat(", chosen on ", report.validation->samples, " held-out samples");
   out << concat('\n', report.is_dual ? "dual " : "primal ", name_of(report.solver), " in ",
                 name_of(report.precision), " on ", report.threads, " threads, with ", name_of(report.isa), " and ",
                 report.blas, '\n');
-  out << concat("the solver took ", std::fixed, std::setprecision(2), report.solve_seconds, " s and ",
+  out << std::format("the solver took {:.2f} s and {}", report.solve_seconds,
                 format_bytes(static_cast<double>(report.solve_bytes)));
   if (report.iterations > 0) out << concat(", for ", report.iterations, " steps");
-  out << (report.residual ? concat(", and left a residual of ", std::setprecision(2), *report.residual) : "")
+  out << (report.residual ? std::format(", and left a residual of {:.2}", *report.residual) : "")
       << '\n';
   for (const std::string& note : report.notes) out << "note: " << note << '\n';
   return report.estimate ? out << *report.estimate : out;

@@ -51,8 +51,7 @@ std::string base64(std::string_view bytes) {
 std::string escaped(std::string_view text) {
   std::string safe;
   for (const char letter : text) {
-    safe += std::string_view{"&<>\"'"}.find(letter) == std::string_view::npos ? std::string{letter}
-                                                                              : concat("&#", int{letter}, ';');
+    safe += std::string_view{"&<>\"'"}.contains(letter) ? concat("&#", int{letter}, ';') : std::string{letter};
   }
   return safe;
 }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <iomanip>
+#include <format>
 #include <map>
 
 #include "files/file_error.hpp"
@@ -24,7 +24,7 @@ std::string headline(const TrainedModel& model, const Evaluation& result) {
   const auto card = [](std::string_view name, std::string_view value) {
     return concat("<div><dt>", name, "<dd>", value, "</div>");
   };
-  const auto decimal = [](double value) { return concat(std::fixed, std::setprecision(3), value); };
+  const auto decimal = [](double value) { return std::format("{:.3f}", value); };
   const Index top = model.classes.size() > 5 ? 5 : 2;
   const auto unknown = result.unknown_classes();
   return concat(
@@ -50,8 +50,7 @@ std::string confusion_matrix(const Evaluation& result) {
       const double shade = 0.7 * std::sqrt(static_cast<double>(count) / static_cast<double>(std::max<Index>(
                                                                             result.per_class()[row].samples, 1)));
       html += count == 0 ? "<td>"
-                         : concat("<td style='background: rgb(var(--", row == col ? "right" : "wrong", ") / ",
-                                  std::setprecision(2), shade, ")'>", count);
+                         : std::format("<td style='background: rgb(var(--{}) / {:.2})'>{}", row == col ? "right" : "wrong", shade, count);
     }
   }
   return section("Confusion matrix", "A row for each true class, and a column for each predicted one.",
@@ -62,7 +61,7 @@ std::string confusion_matrix(const Evaluation& result) {
 std::string commonest_confusions(const Evaluation& result) {
   std::map<std::pair<Index, Index>, Index> counts;
   for (const Index i : result.mistakes()) ++counts[{result.outcomes()[i].truth, result.outcomes()[i].predicted}];
-  std::vector<std::pair<std::pair<Index, Index>, Index>> pairs{counts.begin(), counts.end()};
+  std::vector<std::pair<std::pair<Index, Index>, Index>> pairs{std::from_range, counts};
   std::ranges::stable_sort(pairs, std::greater{}, [](const auto& entry) { return entry.second; });
   pairs.resize(std::min<std::size_t>(pairs.size(), 40));
   std::string html = "<table><tr><th>Class<th class=text>Taken for<th>Samples";

@@ -5,7 +5,7 @@
 #include <cstring>
 #include <filesystem>
 #include <fstream>
-#include <iomanip>
+#include <format>
 #include <limits>
 #include <new>
 #include <optional>
@@ -56,7 +56,7 @@ Index room_in_container() {
   std::ifstream groups{"/proc/self/cgroup"};
   for (std::string line; std::getline(groups, line);) {
     const bool unified = line.starts_with("0::");
-    if (!unified && line.find(":memory:") == std::string::npos) continue;
+    if (!unified && !line.contains(":memory:")) continue;
     const std::filesystem::path root = unified ? "/sys/fs/cgroup" : "/sys/fs/cgroup/memory";
     for (auto group = std::filesystem::path{line.substr(line.find('/'))}.relative_path();;
          group = group.parent_path()) {
@@ -114,7 +114,7 @@ std::string format_bytes(double bytes) {
   constexpr std::array units{"bytes", "kB", "MB", "GB", "TB", "PB"};
   std::size_t unit = 0;
   for (; bytes >= 1000 && unit + 1 < units.size(); ++unit) bytes /= 1000;
-  return concat(std::fixed, std::setprecision(unit == 0 ? 0 : 1), bytes, " ", units[unit]);
+  return std::format("{:.{}f} {}", bytes, unit == 0 ? 0 : 1, units[unit]);
 }
 
 detail::Bytes detail::allocate(Index size, Fill fill) {

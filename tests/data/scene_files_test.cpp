@@ -100,7 +100,7 @@ std::string matlab_array(const std::string& name, const std::vector<Index>& axes
 }
 
 std::string matlab_file(const std::string& arrays) {
-  return concat(std::left, std::setw(124), "MATLAB 5.0 MAT-file", '\0', "\1IM", arrays);
+  return concat(std::format("{:124}", "MATLAB 5.0 MAT-file"), '\0', "\1IM", arrays);
 }
 
 TEST(Cubes, AreReadWithTheirClassesFromOneFileOrTwo) {

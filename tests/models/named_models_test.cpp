@@ -16,7 +16,7 @@ Architecture narrowed(const std::string& type, const std::vector<Setting>& setti
     if (setting.name == "bits") setting.value = Index{4};
     if (setting.name == "sweeps") setting.value = Index{1};
   }
-  record.settings.insert(record.settings.end(), settings.begin(), settings.end());
+  record.settings.append_range(settings);
   return builtin_registry().restore<Architecture>(record);
 }
 

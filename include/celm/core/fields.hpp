@@ -97,7 +97,7 @@ class Fields {
       std::vector<std::string> known;
       for (const Setting& setting : record_.settings) known.push_back(setting.name);
       for (const Setting& given : source_->settings) {
-        if (std::ranges::count(known, given.name) == 0) reject(given.name, known);
+        if (!std::ranges::contains(known, given.name)) reject(given.name, known);
       }
       for (const auto& given : source_->state) {
         if (!record_.state.contains(given.first)) reject(given.first, known);

@@ -17,7 +17,7 @@ Source cached_in(const Source& source, Indices kept, const Context& context) {
   const double bytes = static_cast<double>(kept.size()) * static_cast<double>(source.shape().size()) * sizeof(T);
   if (bytes > context.spare_memory(0, "a fit") / 4) return source;
 
-  std::vector<Index> held{kept.begin(), kept.end()};
+  std::vector<Index> held{std::from_range, kept};
   std::ranges::sort(held);
   held.erase(std::unique(held.begin(), held.end()), held.end());
   auto values = Tensor<T>::uninitialized(source.shape().times(std::ssize(held)));

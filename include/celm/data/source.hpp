@@ -22,7 +22,7 @@ using Indices = std::span<const Index>;
 /// 0, 1, ..., count - 1.
 inline std::vector<Index> first_indices(Index count) {
   std::vector<Index> indices(count);
-  std::iota(indices.begin(), indices.end(), 0);
+  std::ranges::iota(indices, 0);
   return indices;
 }
 

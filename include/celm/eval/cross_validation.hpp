@@ -80,7 +80,7 @@ class CrossValidation {
       if (held_out.empty() || fitted.empty()) continue;
       copy(scorer(data.subset(fitted), data.samples.subset(held_out)).view(),
            scores_.view().row_range(std::ssize(order_), std::ssize(held_out)));
-      order_.insert(order_.end(), held_out.begin(), held_out.end());
+      order_.append_range(held_out);
       ++folds_;
     }
     scored_ = data.subset(order_);

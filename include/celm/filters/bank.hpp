@@ -128,7 +128,7 @@ struct Filters {
 };
 
 inline Filters operator+(Filters left, const Filters& right) {
-  left.banks.insert(left.banks.end(), right.banks.begin(), right.banks.end());
+  left.banks.append_range(right.banks);
   return left;
 }
 

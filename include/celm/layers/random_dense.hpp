@@ -94,7 +94,7 @@ struct RandomDense {
 
   template <Scalar T>
   void raise(std::span<T> values) const {
-    const std::vector<T> base{values.begin(), values.end()};
+    const std::vector<T> base{std::from_range, values};
     for (Index power = 1; power < degree; ++power) map(values) *= map(std::span{base});
   }
 

@@ -132,11 +132,11 @@ class DetectorFit {
         if (shared(boxes[i]) < enough) continue;
         chosen.push_back(order[i]);
         result.labels.push_back(object.label);
-        std::ranges::copy(pyramid.change(order[i], object.box), std::back_inserter(result.changes));
+        result.changes.append_range(pyramid.change(order[i], object.box));
         --left;
       }
     }
-    std::ranges::copy(first_background(pyramid, scene, order, others), std::back_inserter(chosen));
+    chosen.append_range(first_background(pyramid, scene, order, others));
     result.labels.resize(chosen.size(), background());
     result.rows = pyramid.windows().gather(chosen);
     return result;
@@ -156,7 +156,7 @@ class DetectorFit {
     std::vector<Index> rows = first_indices(windows.size());
     std::erase_if(rows, [&](Index row) { return windows.labels[row] == background(); });
     std::vector<double> changes;
-    for (const Windows& part : picked) changes.insert(changes.end(), part.changes.begin(), part.changes.end());
+    for (const Windows& part : picked) changes.append_range(part.changes);
     Context context = fit_.context;
     context.precision = Precision::float32;  // a box needs three digits at most
     const Problem problem{features_of(model, windows.samples.subset(rows)).computed_in<float>(),

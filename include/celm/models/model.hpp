@@ -16,7 +16,7 @@ class Model {
   /// With a training state, a named model can be assembled anew as its data grows.
   explicit Model(TrainedModel trained, const Registry& registry = builtin_registry())
       : Model(trained.task, trained.layers) {
-    if (trained.state && std::ranges::count(registry.types<Architecture>(), trained.state->architecture.type) > 0)
+    if (trained.state && std::ranges::contains(registry.types<Architecture>(), trained.state->architecture.type))
       architecture_ = registry.restore<Architecture>(trained.state->architecture);
     model_ = std::move(trained);
   }

@@ -38,7 +38,7 @@ struct HashingNetwork {
   Layer with_filters(const Sequential& between = {}) const {
     const auto stage = [&](Index count) { return Convolution{.filters = Bank{count, size}, .padding = size / 2}; };
     Sequential second{stage(bits)};
-    second.layers.insert(second.layers.end(), between.layers.begin(), between.layers.end());
+    second.layers.append_range(between.layers);
     second.layers.emplace_back(BinaryHash{});
     return Sequential{stage(filters), EachChannel{second}, BlockHistogram{Index{1} << bits, block, stride},
                       Power{}};

@@ -90,10 +90,10 @@ inline std::vector<float> upsampling_rows(const Upsample& layer, const Tensor<fl
     const auto [y, x] = std::div(cell, grid.width());
     Lattice{layer.factor}.read(truth.data(), {truth.rows(), truth.cols(), 1}, y * layer.factor, x * layer.factor,
                                square.data());
-    if (std::ranges::count(square, unlabelled) > 0) continue;
+    if (std::ranges::contains(square, unlabelled)) continue;
     Lattice{layer.size}.read(scores.data(), grid, y - layer.size / 2, x - layer.size / 2, window.data());
     for (Index k = 0; k < classes; ++k) {
-      if (scores[cell * classes + k] < 0.02 && std::ranges::count(square, k) == 0) continue;
+      if (scores[cell * classes + k] < 0.02 && !std::ranges::contains(square, k)) continue;
       for (Index tap = 0; tap < window.rows(); ++tap) rows.push_back(window[tap * classes + k]);
       for (const Index label : square) rows.push_back(static_cast<float>(label == k));
     }
@@ -113,7 +113,7 @@ inline Upsample solve_upsampling(ScanFit& fit, const TrainedModel& model, const 
   const Index count = std::clamp<Index>(500'000 / (shape.height() * shape.width()), 1, 64);
   std::vector<float> all;
   for (const auto& rows : fit.pick_from(random_indices(fit.scenes.size, count, fit.context.random()), 0, rows_of))
-    all.insert(all.end(), rows.begin(), rows.end());
+    all.append_range(rows);
 
   const MatrixView<const float> table{all.data(), std::ssize(all) / (inputs + outputs), inputs + outputs};
   if (table.rows < 20 * inputs) {

@@ -106,7 +106,7 @@ struct Ensemble {
       if (stages.empty() || layer.as<Convolution>() != nullptr) stages.emplace_back();
       stages.back().layers.push_back(layer);
     }
-    return {stages.begin(), stages.end()};
+    return {std::from_range, stages};
   }
 };
 

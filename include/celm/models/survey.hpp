@@ -89,7 +89,7 @@ class Survey {
                                .assemble(images_.shape(), rows, context_);
     Sequential all = layers_;
     if (augment.copies == 0) {
-      all.layers.insert(all.layers.end(), net.layers.begin(), net.layers.end());
+      all.layers.append_range(net.layers);
     } else {
       all.layers.emplace_back(with_warps(augment, net));
     }

@@ -43,7 +43,7 @@ inline Dataset without(const Dataset& all, const Dataset& some) {
   std::vector<std::string> classes = all.classes;  // a class that has no samples left goes too
   Dataset rest = all.subset(rows);
   for (Index k = std::ssize(classes) - 1; k >= 0 && !all.has_targets(); --k) {
-    if (std::ranges::count(rest.labels, k) == 0) classes.erase(classes.begin() + k);
+    if (!std::ranges::contains(rest.labels, k)) classes.erase(classes.begin() + k);
   }
   return with_classes_after(classes, rest);
 }

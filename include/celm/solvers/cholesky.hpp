@@ -1,6 +1,6 @@
 #pragma once
 
-#include <iomanip>
+#include <format>
 #include <optional>
 #include <string>
 #include <vector>
@@ -60,7 +60,7 @@ std::optional<Validation> search_lambda(Form& form, const Problem& problem, Indi
     const std::vector<double> lambdas = lambda_grid(middle, reach);
     const Tensor<double> outputs = outputs_of(form, solve_path(system, middle, lambdas), problem, held_out);
     const std::vector<Validation> results = validate(problem, held_out, outputs, lambdas);
-    tried.insert(tried.end(), results.begin(), results.end());
+    tried.append_range(results);
 
     const Validation best = choose(problem, tried);
     const bool is_lowest = best.lambda == std::ranges::min(tried, {}, &Validation::lambda).lambda;
@@ -104,8 +104,7 @@ Attempt solve_by_cholesky(const Problem& problem, Indices rows, const RidgeOptio
     attempt.head = form.head(solution);
   } else {
     attempt.needs_double = !(doubt.arithmetic < 0.5);
-    attempt.failure = concat("noise was ", std::setprecision(2), doubt.rounding + doubt.arithmetic,
-                             " times what the fit can bear");
+    attempt.failure = std::format("noise was {:.2} times what the fit can bear", doubt.rounding + doubt.arithmetic);
   }
   return attempt;
 }

@@ -27,7 +27,7 @@ inline Solution fit_around(Problem problem, const Tensor<double>& prior, double 
 inline Solution solve_inherited(const Job& job) {
   job.require_positive_lambda(Solver::b_elm);
   const Index batches = divide_up(job.count(), job.tuning.batch);
-  std::vector<Index> rows{job.rows.begin(), job.rows.end()};
+  std::vector<Index> rows{std::from_range, job.rows};
   job.context.random().shuffle(rows);
   const auto label = [&](Index row) { return job.problem.labels.empty() ? 0 : job.problem.labels[row]; };
   std::ranges::stable_sort(rows, {}, label);  // they are dealt in turn, so each batch has its share of each class

@@ -56,7 +56,7 @@ class LeaveOneOut {
     if (choice.lambda > tried.front().lambda) return choice;
     std::vector<double> lower = lambda_grid(choice.lambda * 1e-4, 7);
     std::erase_if(lower, [&](double lambda) { return lambda < 10 * spectrum_.noise(); });
-    if (!lower.empty()) std::ranges::copy(judge(lower), std::back_inserter(tried));
+    if (!lower.empty()) tried.append_range(judge(lower));
     return choose(problem_, tried);
   }
 

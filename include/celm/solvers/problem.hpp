@@ -49,7 +49,7 @@ struct Problem {
 
   /// Those rows alone. Any kernel's columns become plain features.
   Problem subset(Indices rows) const {
-    const std::vector<Index> chosen{rows.begin(), rows.end()};
+    const std::vector<Index> chosen{std::from_range, rows};
     return {features.subset(chosen), targets.subset(chosen), intercept,
             pick(weights, rows),     pick(groups, rows),     pick(labels, rows)};
   }

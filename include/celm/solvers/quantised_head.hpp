@@ -1,6 +1,6 @@
 #pragma once
 
-#include <iomanip>
+#include <format>
 
 #include <celm/core/context.hpp>
 #include <celm/core/quantised.hpp>
@@ -65,7 +65,7 @@ inline Affine quantised_head(const Affine& head, const Source& features, const C
       std::sqrt((map(scores(result, detail::in_byte_steps(others))) - map(scores(head, others))).square().mean());
   result.rounded = true;
   if (moved <= 0.04) return result;
-  context.remark("the last weights stay floats, as 8 bits would move the scores by ", std::setprecision(2), moved);
+  context.remark("the last weights stay floats, as 8 bits would move the scores by ", std::format("{:.2}", moved));
   return head;
 }
 

@@ -63,7 +63,7 @@ inline std::vector<Validation> validate(const Problem& problem, Indices rows, Co
     const auto scores = outputs.col_range(k * problem.outputs(), problem.outputs());
     Validation& result = results[k] = {.lambda = lambdas[k],
                                        .samples = scores.rows,
-                                       .rows = {rows.begin(), rows.end()},
+                                       .rows = {std::from_range, rows},
                                        .outputs = Tensor<float>::from(scores)};
     if (labels.empty()) {
       result.loss = unexplained_share(scores, targets, shares);

@@ -72,7 +72,7 @@ void OnlineRidge::apply(const Problem& batch, Indices rows, double sign) {
 
 Solution solve_online(const Job& job) {
   job.require_positive_lambda(Solver::os_elm);
-  std::vector<Index> rows{job.rows.begin(), job.rows.end()};
+  std::vector<Index> rows{std::from_range, job.rows};
   std::ranges::sort(rows);
   OnlineRidge ridge{job.lambda, job.tuning.forgetting};
   for (Index first = 0; first < job.count(); first += job.tuning.batch) {
