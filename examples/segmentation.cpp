@@ -58,7 +58,9 @@ int main(int argc, char** argv) try {
                                         {"test_seconds", test_seconds}}
               << '\n';
   } else {
-    std::cout << report << std::format("mean IoU {:.3}, and {:.2f}% of the pixels right\n", result.mean_iou(), 100 * result.accuracy());
+    std::cout << report
+              << std::format("mean IoU {:.3}, and {:.2f}% of the pixels right\n", result.mean_iou(),
+                             100 * result.accuracy());
   }
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

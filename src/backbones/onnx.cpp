@@ -1,5 +1,5 @@
-#include <fstream>
 #include <format>
+#include <fstream>
 
 #include <onnxruntime_cxx_api.h>
 #include <zlib.h>

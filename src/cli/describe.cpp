@@ -98,7 +98,8 @@ void info(const Arguments& arguments) {
     std::cout << "state     " << format_bytes(static_cast<double>(state_bytes)) << " of that, from "
               << model.state->samples << " samples" << (model.state->kept ? ", which it holds" : "") << '\n';
   }
-  std::cout << std::format("latency   {:.3} ms for one {} on one thread\nlayers\n", 1000 * latency, model.scan ? "cell" : "sample");
+  std::cout << std::format("latency   {:.3} ms for one {} on one thread\nlayers\n", 1000 * latency,
+                           model.scan ? "cell" : "sample");
   if (model.scan) print_tree(to_record(*model.scan), 1);
   print_tree(model.layers.record(), 1);
   print_tree(to_record(model.head), 1);
@@ -118,7 +119,8 @@ void models(const Arguments& arguments) {
   const Architecture model = choose_architecture(arguments, unused);
   std::cerr << heading(model);
   for (const Setting& option : model.record().settings) {
-    std::cerr << std::format("  {:22}{} ({})\n", concat(option.name, '=', option.text()), option.help, option.allowed);
+    std::cerr << std::format("  {:22}{} ({})\n", concat(option.name, '=', option.text()), option.help,
+                             option.allowed);
   }
   const Expected expected = expected_by(arguments, model);
   const Dataset data =

@@ -46,7 +46,8 @@ void ProgressBar::show(std::string_view stage, double done) const {
   constexpr int width = 30;
   if (!is_shown_) return;
   const std::string bar(static_cast<std::size_t>(done * width), '#');
-  std::cerr << std::format("{}{:18}[{:{}}] {:.0f}%  {:.1f} s", wipe_line, stage, bar, width, 100 * done, stopwatch_.seconds());
+  std::cerr << std::format("{}{:18}[{:{}}] {:.0f}%  {:.1f} s", wipe_line, stage, bar, width, 100 * done,
+                           stopwatch_.seconds());
 }
 
 }  // namespace celm::cli

@@ -128,8 +128,7 @@ void join_similar_images(const Source& images, DisjointSets& sets) {
     std::vector<Indices> leaves;
     Random random{static_cast<std::uint64_t>(tree)};
     split(sketches, samples, random, leaves);
-    for (const Indices leaf : leaves)
-      found[tree].append_range(duplicates_in(sketches, leaf));
+    for (const Indices leaf : leaves) found[tree].append_range(duplicates_in(sketches, leaf));
   });
   for (const Pairs& pairs : found) {
     for (const auto& [a, b] : pairs) sets.join(a, b);

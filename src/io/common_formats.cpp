@@ -35,8 +35,7 @@ void require_whole_bmp(std::string_view bytes, Index height, Index width) {
 /// code.
 void require_whole_gif(std::string_view bytes, Index pixels) {
   const std::string_view end = bytes.substr(bytes.size() - std::min<std::size_t>(bytes.size(), 16));
-  if (!end.contains("\0;"sv) || pixels / 4096 > std::ssize(bytes))
-    throw Error("it is truncated");
+  if (!end.contains("\0;"sv) || pixels / 4096 > std::ssize(bytes)) throw Error("it is truncated");
 }
 
 }  // namespace

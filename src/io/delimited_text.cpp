@@ -49,9 +49,7 @@ Index usual_columns(RowReader reader) {
   if (2 * counts[1] > rows) return 1;
   counts[1] = 0;
   return std::ranges::max_element(counts, {},
-                                  [](const auto& entry) {
-                                    return std::pair{entry.second, entry.first};
-                                  })
+                                  [](const auto& entry) { return std::pair{entry.second, entry.first}; })
       ->first;
 }
 

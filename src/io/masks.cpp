@@ -43,8 +43,7 @@ Tensor<std::int32_t> read_mask_colours(const std::filesystem::path& path) {
 
 std::string name_of_colour(std::int32_t colour) {
   if (colour < 0) return std::to_string(-colour);
-  return colour % 0x010101 == 0 ? std::to_string(colour & 255)
-                                : std::format("#{:06x}", colour);
+  return colour % 0x010101 == 0 ? std::to_string(colour & 255) : std::format("#{:06x}", colour);
 }
 
 std::optional<std::int32_t> colour_named(const std::string& name) {

@@ -98,8 +98,7 @@ void require_one_decimal_mark(const RowReader& row, const TableColumns& columns,
   for (Index column = 0; column < columns.count; ++column) {
     if (!row.number(column)) continue;
     for (const char mark : {'.', ','}) {
-      if (row.cell(column).contains(mark) && !marks.contains(mark))
-        marks += mark;
+      if (row.cell(column).contains(mark) && !marks.contains(mark)) marks += mark;
     }
     if (marks.size() > 1)
       throw row.fault("'", row.cell(column),

@@ -149,8 +149,7 @@ std::vector<StoredArray> arrays_for_file(const fs::path& file) {
   if (arrays.front().role == Role::none) arrays.front().role = Role::samples;
   for (const fs::path& other : visible_entries(fs::absolute(file).parent_path())) {
     if (role_named(other.stem().string()) <= Role::samples || part_of(other) != part_of(file)) continue;
-    if (!fs::equivalent(other, file))
-      arrays.append_range(arrays_in(other, &Parts::train));
+    if (!fs::equivalent(other, file)) arrays.append_range(arrays_in(other, &Parts::train));
   }
   return arrays;
 }
@@ -160,8 +159,7 @@ std::vector<StoredArray> arrays_for_file(const fs::path& file) {
 std::optional<Parts> find_numpy_arrays(const fs::path& path) {
   std::vector<StoredArray> arrays;
   if (fs::is_directory(path)) {
-    for (const fs::path& file : visible_entries(path))
-      arrays.append_range(arrays_in(file, part_of(file)));
+    for (const fs::path& file : visible_entries(path)) arrays.append_range(arrays_in(file, part_of(file)));
   } else {
     arrays = arrays_for_file(path);
   }

@@ -32,9 +32,8 @@ Part part_named(std::string_view name) {
 }
 
 std::vector<fs::path> visible_entries(const fs::path& folder) {
-  std::vector<fs::path> entries = files::naming(folder, [&] {
-    return std::vector<fs::path>{fs::directory_iterator{folder}, {}};
-  });
+  std::vector<fs::path> entries =
+      files::naming(folder, [&] { return std::vector<fs::path>{fs::directory_iterator{folder}, {}}; });
   std::erase_if(entries, [](const fs::path& path) {
     return path.filename().string().starts_with('.') || path.filename() == "__MACOSX";
   });

@@ -12,8 +12,7 @@ namespace {
 /// Lists that were made on Windows have backslashes.
 fs::path resolve(const fs::path& folder, std::string name) {
   std::error_code ignored;
-  if (name.contains('\\') && !fs::exists(folder / name, ignored))
-    std::ranges::replace(name, '\\', '/');
+  if (name.contains('\\') && !fs::exists(folder / name, ignored)) std::ranges::replace(name, '\\', '/');
   return folder / name;
 }
 

@@ -14,7 +14,8 @@ namespace {
 std::string class_table(const Evaluation& result) {
   std::string text = "samples  precision  recall\n";
   for (const ClassFigures& one : result.per_class()) {
-    text += std::format("{:7}{:>11}{:>8}  {}\n", one.samples, format_percent(one.precision, 1), format_percent(one.recall, 1), one.name);
+    text += std::format("{:7}{:>11}{:>8}  {}\n", one.samples, format_percent(one.precision, 1),
+                        format_percent(one.recall, 1), one.name);
   }
   return text;
 }
@@ -39,7 +40,10 @@ std::string format_percent(std::optional<double> share, int decimals) {
 std::ostream& operator<<(std::ostream& out, const Evaluation& result) {
   const Index known = result.confusion().cols();
   out << concat("accuracy ", format_percent(result.accuracy()), " on ", result.samples(), " samples\n")
-      << std::format("balanced {}{}, kappa {:.3f}, calibration error {:.3f}\n", format_percent(result.balanced_accuracy()), known > 5 ? ", top-5 " + format_percent(result.top_k_accuracy(5)) : "", result.kappa(), result.calibration_error());
+      << std::format("balanced {}{}, kappa {:.3f}, calibration error {:.3f}\n",
+                     format_percent(result.balanced_accuracy()),
+                     known > 5 ? ", top-5 " + format_percent(result.top_k_accuracy(5)) : "", result.kappa(),
+                     result.calibration_error());
   if (const auto unknown = result.unknown_classes(); !unknown.empty()) {
     out << "classes that the model does not know, counted as wrong: " << join(unknown) << '\n';
   }
@@ -49,7 +53,8 @@ std::ostream& operator<<(std::ostream& out, const Evaluation& result) {
 std::ostream& operator<<(std::ostream& out, const RegressionErrors& errors) {
   out << concat("errors on ", errors.samples, " samples\n       rmse        mae        r2\n");
   for (const RegressionErrors::Output& one : errors.outputs) {
-    out << std::format("{:11.4}{:11.4}{:>10}  {}\n", one.rmse, one.mae, one.r2 ? std::format("{:.4f}", *one.r2) : "-", one.name);
+    out << std::format("{:11.4}{:11.4}{:>10}  {}\n", one.rmse, one.mae,
+                       one.r2 ? std::format("{:.4f}", *one.r2) : "-", one.name);
   }
   return out;
 }
@@ -69,8 +74,7 @@ std::ostream& operator<<(std::ostream& out, const Estimate& estimate) {
                 estimate.folds, " folds of ", estimate.samples, " samples",
                 estimate.groups < estimate.samples ? concat(" in ", estimate.groups, " groups") : "", '\n');
   if (!estimate.suspects.empty()) out << "most likely to be mislabelled:\n";
-  for (const Suspect& one :
-       estimate.suspects | std::views::take(10)) {
+  for (const Suspect& one : estimate.suspects | std::views::take(10)) {
     out << "  " << one.name << ": labelled " << one.label << ", looks like " << one.likelier_label << " ("
         << format_percent(one.probability, 0) << ")\n";
   }
@@ -78,16 +82,16 @@ std::ostream& operator<<(std::ostream& out, const Estimate& estimate) {
 }
 
 std::ostream& operator<<(std::ostream& out, const FitReport& report) {
-  out << std::format("fitted {} samples with {} features in {:.2f} s\nlambda {:.3}", report.samples, report.features, report.seconds, report.lambda);
+  out << std::format("fitted {} samples with {} features in {:.2f} s\nlambda {:.3}", report.samples,
+                     report.features, report.seconds, report.lambda);
   if (report.validation) out << concat(", chosen on ", report.validation->samples, " held-out samples");
   out << concat('\n', report.is_dual ? "dual " : "primal ", name_of(report.solver), " in ",
                 name_of(report.precision), " on ", report.threads, " threads, with ", name_of(report.isa), " and ",
                 report.blas, '\n');
   out << std::format("the solver took {:.2f} s and {}", report.solve_seconds,
-                format_bytes(static_cast<double>(report.solve_bytes)));
+                     format_bytes(static_cast<double>(report.solve_bytes)));
   if (report.iterations > 0) out << concat(", for ", report.iterations, " steps");
-  out << (report.residual ? std::format(", and left a residual of {:.2}", *report.residual) : "")
-      << '\n';
+  out << (report.residual ? std::format(", and left a residual of {:.2}", *report.residual) : "") << '\n';
   for (const std::string& note : report.notes) out << "note: " << note << '\n';
   return report.estimate ? out << *report.estimate : out;
 }

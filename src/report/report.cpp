@@ -50,7 +50,8 @@ std::string confusion_matrix(const Evaluation& result) {
       const double shade = 0.7 * std::sqrt(static_cast<double>(count) / static_cast<double>(std::max<Index>(
                                                                             result.per_class()[row].samples, 1)));
       html += count == 0 ? "<td>"
-                         : std::format("<td style='background: rgb(var(--{}) / {:.2})'>{}", row == col ? "right" : "wrong", shade, count);
+                         : std::format("<td style='background: rgb(var(--{}) / {:.2})'>{}",
+                                       row == col ? "right" : "wrong", shade, count);
     }
   }
   return section("Confusion matrix", "A row for each true class, and a column for each predicted one.",

@@ -4,8 +4,8 @@
 #include <chrono>
 #include <cstring>
 #include <filesystem>
-#include <fstream>
 #include <format>
+#include <fstream>
 #include <limits>
 #include <new>
 #include <optional>

@@ -62,10 +62,9 @@ TEST(Buffers, ACropIsOfTheUprightPictureInEveryOrientation) {
 
 TEST(Buffers, AWrongDescriptionIsRefused) {
   const std::array<std::uint8_t, 12> bytes{};
-  EXPECT_THAT(failure([&] {
-                render({.pixels = bytes.data(), .width = 2, .height = 2, .row_bytes = 2}, {1, 1, 1});
-              }),
-              says("row_bytes"));
+  EXPECT_THAT(
+      failure([&] { render({.pixels = bytes.data(), .width = 2, .height = 2, .row_bytes = 2}, {1, 1, 1}); }),
+      says("row_bytes"));
   EXPECT_THAT(failure([&] { render({.width = 2, .height = 2}, {1, 1, 1}); }), says("no pixels"));
   EXPECT_THAT(failure([&] { render({bytes.data()}, {1, 1, 1}); }), says("0x0"));
 }

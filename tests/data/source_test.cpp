@@ -59,9 +59,7 @@ TEST(Dataset, HasOneClassForEachNumberPresent) {
 }
 
 TEST(Dataset, ListsThatDisagreeAreRefused) {
-  EXPECT_THAT(failure([] {
-                Dataset::labelled(Tensor<float>(4, 2), std::vector{0, 1});
-              }),
+  EXPECT_THAT(failure([] { Dataset::labelled(Tensor<float>(4, 2), std::vector{0, 1}); }),
               says("4 samples", "2 labels"));
   Dataset data = Dataset::labelled(Tensor<float>(2, 2), std::vector{0, 1});
   data.weights = {1, -2};

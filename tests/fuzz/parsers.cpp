@@ -42,8 +42,7 @@ void load_model(const fs::path& file) {
   if (bytes.size() >= checksum_at + 8) {
     bytes.replace(checksum_at, 8, "00000000");
     bytes.replace(checksum_at, 8,
-                  std::format("{:08x}",
-                         crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size())));
+                  std::format("{:08x}", crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size())));
   }
   TrainedModel::from_bytes(std::as_bytes(std::span{bytes}));
 }

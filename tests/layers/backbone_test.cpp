@@ -99,9 +99,7 @@ TEST_F(Backbones, ATrialFindsTheScalingThatTheFileLeavesOut) {
 #else
 
 TEST_F(Backbones, ABuildWithoutOnnxRuntimeSaysSo) {
-  EXPECT_THAT(failure([&] {
-                Classifier{Pretrained{{.file = write({1, 3, 8, 8})}}};
-              }),
+  EXPECT_THAT(failure([&] { Classifier{Pretrained{{.file = write({1, 3, 8, 8})}}}; }),
               says("ONNX Runtime", "CELM_WITH_ONNX"));
 }
 

@@ -113,9 +113,7 @@ TEST(Layers, ShapesAreCheckedBeforeAnyDataIsRead) {
   const Dataset unread{Source{10, {8, 8, 1}, [](Indices, auto) { ADD_FAILURE() << "data was read"; }}};
   const Layer net = Sequential{Convolution{PcaFilters{4, 5}}, MaxPool{}, Convolution{RandomFilters{4, 3}}};
   EXPECT_THAT(failure([&] { net.fitted(unread, {}); }), says("3x3 window does not fit its 2x2 input"));
-  EXPECT_THAT(failure([&] {
-                Layer{Sequential{RandomDense{}, SqrtPool{}}}.fitted(unread, {});
-              }),
+  EXPECT_THAT(failure([&] { Layer{Sequential{RandomDense{}, SqrtPool{}}}.fitted(unread, {}); }),
               says("sqrt-pool needs images"));
   EXPECT_THAT(failure<UsageError>([] { return Layer{SqrtPool{.stride = 0}}; }), says("sqrt-pool: stride is 0"));
   EXPECT_THAT(failure([] { applied(RandomDense{}, one_to_six); }), says("fit it before use"));

@@ -52,8 +52,7 @@ TEST_F(Checkpoints, AFitOfOtherDataOrOptionsStartsAfresh) {
 
 TEST_F(Checkpoints, DamageIsNamedAndOtherSolversSayThatTheyKeepNone) {
   interrupt();
-  resize_file(
-      fs::directory_iterator { options.checkpoint } -> path(), 100);
+  resize_file(fs::directory_iterator{options.checkpoint}->path(), 100);
   EXPECT_THAT(failure([&] { model.fit(data, options); }), says(".sums", "damaged"));
   options.solver = Solver::qr;
   options.lambda = 1;

@@ -10,9 +10,7 @@ namespace celm {
 
 /// An enumeration with a `names_of` overload beside it, which lists a name for each value in order.
 template <class E>
-concept NamedEnum = std::is_enum_v<E> && requires(E value) {
-  names_of(value);
-};
+concept NamedEnum = std::is_enum_v<E> && requires(E value) { names_of(value); };
 
 template <NamedEnum E>
 std::string_view name_of(E value) {

@@ -25,12 +25,12 @@ struct FilterSet {
 /// `count` filters of `size` x `size`. `make` returns them as count x size x size x channels, for the images that
 /// the convolution will meet: a tensor, or a `FilterSet`.
 template <class Bank>
-concept FilterBankType = Recordable<Bank> &&
-    requires(const Bank bank, const Dataset& images, const Context& context) {
-  { bank.count } -> std::convertible_to<Index>;
-  { bank.size } -> std::convertible_to<Index>;
-  { bank.make(images, context) } -> std::convertible_to<FilterSet>;
-};
+concept FilterBankType =
+    Recordable<Bank> && requires(const Bank bank, const Dataset& images, const Context& context) {
+      { bank.count } -> std::convertible_to<Index>;
+      { bank.size } -> std::convertible_to<Index>;
+      { bank.make(images, context) } -> std::convertible_to<FilterSet>;
+    };
 
 /// The two options that every bank has.
 inline void list_filter_options(Fields& list, Index& count, Index& size) {
@@ -88,8 +88,8 @@ struct Filters {
 
   Filters() = default;
   template <class Bank>
-  requires(!std::same_as<Bank, Filters> && std::convertible_to<Bank, FilterBank>) Filters(const Bank& bank)
-      : banks{FilterBank{bank}} {}
+    requires(!std::same_as<Bank, Filters> && std::convertible_to<Bank, FilterBank>)
+  Filters(const Bank& bank) : banks{FilterBank{bank}} {}
 
   Index count() const {
     Index total = 0;

@@ -28,13 +28,13 @@ namespace celm {
 /// `fit` may return the `Dataset` that later layers and the solver learn from, in place of the layer's output for
 /// `input`. That is how augmentation adds rows, and how features that are already computed are passed on.
 template <class L>
-concept LayerType = Recordable<L> &&
-    requires(const L layer, const Shape& shape, Batch<const float> floats, Batch<float> float_out,
-             Batch<const double> doubles, Batch<double> double_out) {
-  { layer.output_shape(shape) } -> std::same_as<Shape>;
-  layer.apply(floats, float_out);
-  layer.apply(doubles, double_out);
-};
+concept LayerType =
+    Recordable<L> && requires(const L layer, const Shape& shape, Batch<const float> floats, Batch<float> float_out,
+                              Batch<const double> doubles, Batch<double> double_out) {
+      { layer.output_shape(shape) } -> std::same_as<Shape>;
+      layer.apply(floats, float_out);
+      layer.apply(doubles, double_out);
+    };
 
 /// Any layer, as a value. Copies share the layer, which never changes.
 class Layer {

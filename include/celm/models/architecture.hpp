@@ -22,7 +22,8 @@ class Architecture {
   static constexpr std::string_view kind = "model";
 
   template <class M>
-  requires(!std::same_as<M, Architecture> && ModelType<M>) Architecture(const M& model)
+    requires(!std::same_as<M, Architecture> && ModelType<M>)
+  Architecture(const M& model)
       : record_(to_record(model)),
         summary_(M::summary),
         assemble_([model](const Dataset& data, const Context& context) { return model.assemble(data, context); }) {
@@ -30,7 +31,8 @@ class Architecture {
   }
 
   template <class L>
-  requires(!std::same_as<L, Architecture> && std::convertible_to<L, Layer>) Architecture(const L& layers)
+    requires(!std::same_as<L, Architecture> && std::convertible_to<L, Layer>)
+  Architecture(const L& layers)
       : record_{.type = "custom"},
         assemble_([held = Layer{layers}](const Dataset&, const Context&) { return held; }) {}
 

@@ -86,8 +86,9 @@ class DetectorFit {
   /// Sets the windows' shape and range of sizes, and counts the objects.
   Index measure_objects() {
     std::vector<Box> boxes;
-    for (const auto& objects : fit_.pick_from(first_indices(fit_.scenes.size), 0,
-                                              [](const Scene&scene, Random /*random*/) { return scene.objects; })) {
+    for (const auto& objects :
+         fit_.pick_from(first_indices(fit_.scenes.size), 0,
+                        [](const Scene& scene, Random /*random*/) { return scene.objects; })) {
       for (const Object& object : objects) boxes.push_back(object.box);
     }
     if (boxes.empty()) throw Error("the training scenes have no objects");

@@ -110,9 +110,8 @@ inline void fold_mixing(TrainedModel& model, const Context& context) {
         backend::product<double>(model.head.weights.as<double>(), std::exchange(plain.mixing, {}).as<double>()));
     return plain;
   };
-  model.layers = with_last_edited(
-                     model.layers, [](const Layer& /*layer*/) { return false; }, fold)
-                     .value_or(model.layers);
+  model.layers =
+      with_last_edited(model.layers, [](const Layer& /*layer*/) { return false; }, fold).value_or(model.layers);
 }
 
 }  // namespace celm::detail

@@ -49,8 +49,7 @@ class Convolver {
   void run(Index first_pixel, Index first, MatrixView<T> sliver) const {
     if constexpr (std::same_as<T, float>) {
       if (rounded_)
-        return rounded_->run(
-            first_pixel, [scale = scale_](Index) { return scale; }, bias_, first, sliver);
+        return rounded_->run(first_pixel, [scale = scale_](Index) { return scale; }, bias_, first, sliver);
     }
     const auto patch = [pixels = pixels_.data(), corners = &corners_[first_pixel]](Index i) {
       return pixels + corners[i];

@@ -48,8 +48,7 @@ void run_dense(const Dense& dense, MatrixView<const T> in, MatrixView<T> out) {
             for (Index i = 0; i < band.rows; ++i) scales[i] = round_to_bytes(band.row(i), products.row(i));
           },
           [&](MatrixView<const T> /*band*/, Index first, MatrixView<T> sums) {
-            products.run(
-                0, [&](Index i) { return scales[i]; }, bias, first, sums);
+            products.run(0, [&](Index i) { return scales[i]; }, bias, first, sums);
           });
     }
   }

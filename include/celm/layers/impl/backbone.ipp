@@ -29,8 +29,7 @@ Shape Backbone::output_shape(const Shape& input) const {
 }
 
 std::vector<float> Backbone::for_each_channel(std::string text, float usual) const {
-  std::ranges::replace_if(
-      text, [](char letter) { return std::string_view{",[]()"}.contains(letter); }, ' ');
+  std::ranges::replace_if(text, [](char letter) { return std::string_view{",[]()"}.contains(letter); }, ' ');
   std::istringstream words{text};
   words.imbue(std::locale::classic());
   std::vector<float> values;
