@@ -72,7 +72,7 @@ celm::Dataset views_of(celm::Dataset data) {
 
 int main(int argc, char** argv) try {
   if (argc > 2) throw celm::UsageError("usage: volumes [SIDE]");
-  const Index side = argc == 2 ? std::clamp(std::atoi(argv[1]), 8, 128) : 30;
+  const Index side = argc == 2 ? std::clamp(std::stoi(argv[1]), 8, 128) : 30;
   const celm::Dataset train = solids(2400, side, 1);
   const celm::Dataset test = solids(600, side, 2);
   const auto run = [](const celm::Architecture& architecture, const celm::Dataset& fitted,

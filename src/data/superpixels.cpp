@@ -13,7 +13,7 @@ void turn_to_lab(std::span<float> pixel) {
     const float t = red * pixel[0] + green * pixel[1] + blue * pixel[2];
     return t > 0.008856F ? std::cbrt(t) : 7.787F * t + 16.0F / 116;
   };
-  const float x = response(0.43395F, 0.37622F, 0.18983F);
+  const float x = response(0.43395F, 0.37622F, 0.18983F);  // NOLINT(modernize-use-std-numbers): not log10 e
   const float y = response(0.21267F, 0.71516F, 0.07217F);
   const float z = response(0.01776F, 0.10948F, 0.87276F);
   std::ranges::copy(std::array{116 * y - 16, 500 * (x - y), 200 * (y - z)}, pixel.begin());

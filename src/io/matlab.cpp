@@ -47,7 +47,8 @@ void require_sound_variables(const std::filesystem::path& path) {
   for (std::uintmax_t end = 128;
        file.seekg(static_cast<std::streamoff>(end)).read(reinterpret_cast<char*>(tag.data()), sizeof tag);) {
     if (is_swapped) std::ranges::for_each(tag, swap_bytes<std::uint32_t>);
-    if ((end += sizeof tag + tag[1]) > file_size(path)) throw Error("it is truncated");
+    end += sizeof tag + tag[1];
+    if (end > file_size(path)) throw Error("it is truncated");
     if (tag[0] == MAT_T_COMPRESSED && !inflates(file, tag[1])) throw Error("it is damaged");
   }
 }

@@ -67,8 +67,8 @@ class PnmReader {
     }
     if (rest_.empty()) throw Error("it is truncated");
     int value = 0;
-    const auto [end, error] =
-        std::from_chars(rest_.data(), rest_.data() + std::min(max_digits, rest_.size()), value);
+    const std::string_view digits = rest_.substr(0, max_digits);
+    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
     if (error != std::errc{}) throw Error("it holds something else where a number should be");
     rest_.remove_prefix(end - rest_.data());
     return value;

@@ -12,7 +12,8 @@ namespace celm::io {
 
 void SampleStore::append(Values values) {
   const Index bytes = std::ssize(std::as_bytes(std::span{values}));
-  if ((room_ -= bytes) >= 0) return in_memory_.push_back(std::move(values));
+  room_ -= bytes;
+  if (room_ >= 0) return in_memory_.push_back(std::move(values));
   if (!file_) {
     std::string name = std::filesystem::temp_directory_path() / "celm-XXXXXX";
     file_.reset(fdopen(mkostemp(name.data(), O_CLOEXEC), "w+b"));

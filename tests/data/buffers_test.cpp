@@ -83,7 +83,7 @@ TEST(Adapters, EigenMatricesOfEitherOrderAreReadInPlace) {
 struct Numbers {
   static Index size() { return 12; }
   static Shape shape() { return {1}; }
-  static int label(Index i) { return static_cast<int>(i % 2 == 0 ? 10 : 9); }
+  static int label(Index i) { return i % 2 == 0 ? 10 : 9; }
   static void read(Index i, std::span<float> values) { values[0] = static_cast<float>(i); }
 };
 

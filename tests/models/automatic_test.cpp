@@ -26,7 +26,7 @@ Dataset bars(Index count, bool slope) {
 }
 
 bool averages_mirrors(const Auto& model, const Dataset& data) {
-  return architecture_json(model.assemble(data, {})).find(R"("flip": true)") != std::string::npos;
+  return architecture_json(model.assemble(data, {})).contains(R"("flip": true)");
 }
 
 TEST(Auto, FlipsOnlyWhereClassesAreSymmetricOrItIsTold) {

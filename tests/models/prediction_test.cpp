@@ -71,6 +71,7 @@ TEST(Embedding, AFitPrintsNothingAndLeavesTheHostsSettings) {
     return std::pair{ask("omp_get_max_threads"), ask("openblas_get_num_threads")};
   };
   struct DecimalComma : std::numpunct<char> {
+   protected:
     char do_decimal_point() const override { return ','; }
   };
   const std::locale host{std::locale::classic(), new DecimalComma};

@@ -14,7 +14,7 @@ namespace celm {
 /// An Eigen matrix, array, map or block of either storage order, with one sample of that shape in each row.
 template <class Derived>
 Source borrow_rows(const Eigen::DenseBase<Derived>& matrix, const Shape& shape) {
-  using Value = typename Derived::Scalar;
+  using Value = Derived::Scalar;
   if (matrix.cols() != shape.size()) throw Error("rows of ", matrix.cols(), " values are not samples of ", shape);
   const Derived& stored = matrix.derived();
   return {

@@ -19,7 +19,7 @@ Source cached_in(const Source& source, Indices kept, const Context& context) {
 
   std::vector<Index> held{std::from_range, kept};
   std::ranges::sort(held);
-  held.erase(std::unique(held.begin(), held.end()), held.end());
+  held.erase(std::ranges::unique(held).begin(), held.end());
   auto values = Tensor<T>::uninitialized(source.shape().times(std::ssize(held)));
   for (Index first = 0; first < values.rows(); first += rows_between_reports) {
     context.report("features", first, values.rows());

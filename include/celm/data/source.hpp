@@ -122,7 +122,7 @@ class Source {
 
   /// Samples of `shape` that are made, when read, by transform(in, out) from these.
   template <class Transform>
-  Source transformed(const Shape& shape, Transform transform) const {
+  Source transformed(const Shape& shape, const Transform& transform) const {
     return derive(size_, shape, [input = *this, transform]<Scalar T>(Indices indices, Batch<T> out) {
       auto in = Tensor<T>::uninitialized(input.shape().times(out.size));
       input.read(indices, in.batch());

@@ -65,7 +65,8 @@ struct KernelNetwork {
   /// This network or a smaller one, whose model file stays within the context's limit if any can.
   KernelNetwork shrunk_to_fit(const Shape& image, Index rows, Index classes, const Context& context) const {
     KernelNetwork network = *this;
-    for (double share = 1; share > 0.01 && context.max_model_bytes > 0; share *= 0.97) {
+    for (int step = 0; step <= 151 && context.max_model_bytes > 0; ++step) {
+      const double share = std::pow(0.97, step);  // down to a hundredth
       const auto scaled = [&](Index count, double power) {
         return static_cast<Index>(std::ceil(static_cast<double>(count) * std::pow(share, power)));
       };

@@ -41,7 +41,7 @@ inline Dataset without(const Dataset& all, const Dataset& some) {
   for (const auto& entry : left) rows.push_back(entry.second);
   std::ranges::sort(rows);
   std::vector<std::string> classes = all.classes;  // a class that has no samples left goes too
-  Dataset rest = all.subset(rows);
+  const Dataset rest = all.subset(rows);
   for (Index k = std::ssize(classes) - 1; k >= 0 && !all.has_targets(); --k) {
     if (!std::ranges::contains(rest.labels, k)) classes.erase(classes.begin() + k);
   }

@@ -38,7 +38,7 @@ class BlockDescent {
   }
 
  private:
-  using Block = typename CentredColumns<T>::Block;
+  using Block = CentredColumns<T>::Block;
   static constexpr Index max_changes = 16;
 
   static double own_bytes(const Job& job) {

@@ -31,7 +31,7 @@ namespace detail {
 template <class Form>
 Tensor<double> outputs_of(Form& form, const Tensor<typename Form::T>& solutions, const Problem& problem,
                           Indices rows) {
-  using T = typename Form::T;
+  using T = Form::T;
   const Index group = round_up(512, problem.outputs());
   auto outputs = Tensor<double>::uninitialized({std::ssize(rows), solutions.cols()});
   for (Index left = 0; left < solutions.cols(); left += group) {
@@ -45,7 +45,7 @@ Tensor<double> outputs_of(Form& form, const Tensor<typename Form::T>& solutions,
 /// moves on while the choice is at its edge. Empty if a factorisation breaks down.
 template <class Form>
 std::optional<Validation> search_lambda(Form& form, const Problem& problem, Indices rows, const Context& context) {
-  using T = typename Form::T;
+  using T = Form::T;
   constexpr int reach = 4;
   constexpr int max_grids = 3;
   const Indices held_out = rows.last(holdout_size(problem, rows));
@@ -62,7 +62,7 @@ std::optional<Validation> search_lambda(Form& form, const Problem& problem, Indi
     const std::vector<Validation> results = validate(problem, held_out, outputs, lambdas);
     tried.append_range(results);
 
-    const Validation best = choose(problem, tried);
+    Validation best = choose(problem, tried);
     const bool is_lowest = best.lambda == std::ranges::min(tried, {}, &Validation::lambda).lambda;
     const bool is_highest = best.lambda == std::ranges::max(tried, {}, &Validation::lambda).lambda;
     if ((!is_lowest && !is_highest) || grid == max_grids) return best;

@@ -17,7 +17,7 @@ namespace celm {
 template <class Block>
 class ColumnBlocks {
  public:
-  using T = typename Block::Value;
+  using T = Block::Value;
   static constexpr Index max_depth = backend::RoundedBlock::max_depth;
 
   /// What one block takes: the least memory that will do.

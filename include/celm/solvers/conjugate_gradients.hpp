@@ -36,7 +36,7 @@ class ConjugateGradients {
   static const Job& checked(const Job& job) {
     job.require_positive_lambda(Solver::cg);
     spare_memory(job);
-    return job;
+    return job;  // NOLINT(bugprone-return-const-ref-from-parameter): never a temporary
   }
 
   /// Fits all but the last rows, roughly, and walks down or else up in lambda for as long as the choice follows.

@@ -14,7 +14,7 @@ namespace celm {
 template <class Block>
 class DualForm : public DualEquations<typename Block::Value> {
  public:
-  using T = typename Block::Value;
+  using T = Block::Value;
   static constexpr std::string_view name = "dual";
 
   /// `rows` end in a random sample. `copies_matrix` says that `system` will be called, for the memory check.

@@ -75,7 +75,7 @@ inline Edges neighbour_graph(const Source& rows, Index neighbours, Random random
     }
   }
   std::ranges::sort(edges);
-  edges.erase(std::unique(edges.begin(), edges.end()), edges.end());
+  edges.erase(std::ranges::unique(edges).begin(), edges.end());
   return edges;
 }
 

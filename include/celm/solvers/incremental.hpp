@@ -33,7 +33,7 @@ class Incremental {
   }
 
  private:
-  using Block = typename CentredColumns<T>::Block;
+  using Block = CentredColumns<T>::Block;
 
   bool has_reached_target() const {
     const double loss = first_loss_ - 2 * map(fit_on_targets_).sum() + map(fit_squares_).sum();

@@ -28,7 +28,7 @@ namespace celm {
 template <class Block>
 class PrimalForm {
  public:
-  using T = typename Block::Value;
+  using T = Block::Value;
   static constexpr std::string_view name = "primal";
   static constexpr Index block_rows = backend::RoundedBlock::max_depth;
   static constexpr Index max_directions = std::same_as<T, float> ? 64 : 0;

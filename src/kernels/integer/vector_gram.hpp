@@ -34,8 +34,8 @@ class VectorGram {
   }
 
  private:
-  using Words = typename Isa::Words;
-  using Floats = typename Isa::Floats;
+  using Words = Isa::Words;
+  using Floats = Isa::Floats;
   static constexpr Size lanes = sizeof(Words) / 4;
   static constexpr Size width = lanes * Isa::vectors;
 

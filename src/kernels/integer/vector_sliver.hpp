@@ -19,7 +19,7 @@ class VectorSliver {
   }
 
  private:
-  using Words = typename Isa::Words;
+  using Words = Isa::Words;
   static constexpr Size lanes = sizeof(Words) / 4;
 
   template <Size Rows>

@@ -7,10 +7,10 @@
 #include <celm/solvers/principal.hpp>
 
 namespace celm {
-namespace detail {
+namespace {
 
 /// The weighted differences between neighbours of one class. Samples without labels count as one class.
-inline Tensor<double> local_differences(const Dataset& data, Index split, Index neighbours, Random random) {
+Tensor<double> local_differences(const Dataset& data, Index split, Index neighbours, Random random) {
   std::map<Index, std::vector<Index>> classes;
   for (Index i = 0; i < data.size(); ++i) classes[data.labels.empty() ? 0 : data.labels[i]].push_back(i);
   Edges edges;
@@ -29,13 +29,13 @@ inline Tensor<double> local_differences(const Dataset& data, Index split, Index 
 }
 
 /// A matrix W for which W^T W is the inverse of X^T X, with a floor under its eigenvalues.
-inline Tensor<double> whitening_of(ConstView<double> x, double floor) {
+Tensor<double> whitening_of(ConstView<double> x, double floor) {
   auto [squares, directions] = backend::eigensystem(backend::product<double>(backend::transposed(x), x));
   whiten(squares, directions, floor, 1);
   return std::move(directions);
 }
 
-}  // namespace detail
+}  // namespace
 
 Dataset Correlate::fit(Dataset input, const Context& context) {
   using backend::product, backend::transposed;
@@ -50,13 +50,13 @@ Dataset Correlate::fit(Dataset input, const Context& context) {
   Tensor<double> centred = input.samples.gather<double>(chosen);
   const Tensor<double> mean = remove_column_means(centred);
   Tensor<double> rows = neighbours > 0
-                            ? detail::local_differences(input.subset(chosen), split, neighbours, context.random())
+                            ? local_differences(input.subset(chosen), split, neighbours, context.random())
                             : Tensor<double>{};
   if (rows.rows() == 0) rows = centred;
   const auto x = rows.view().col_range(0, split);
   const auto y = rows.view().col_range(split, width);
-  const Tensor<double> white_x = detail::whitening_of(x, floor);
-  const Tensor<double> white_y = detail::whitening_of(y, floor);
+  const Tensor<double> white_x = whitening_of(x, floor);
+  const Tensor<double> white_y = whitening_of(y, floor);
   const Tensor<double> cross =
       product<double>(product<double>(white_x, product<double>(transposed(x), y)), transposed(white_y));
 
