@@ -1,6 +1,6 @@
 #include <algorithm>
 #include <map>
-#include <regex>
+#include <ranges>
 
 #include "files/file_error.hpp"
 #include "io/parts.hpp"
@@ -15,9 +15,10 @@ std::string lower_case(std::string_view text) {
 }
 
 std::vector<std::string> words_of(std::string_view name) {
-  static const std::regex word{"[a-z0-9]+"};
-  const std::string text = lower_case(name.substr(0, 256));
-  return {std::sregex_token_iterator{text.begin(), text.end(), word}, {}};
+  std::string text = lower_case(name.substr(0, 256));
+  std::ranges::replace_if(text, [](char c) { return (c < 'a' || c > 'z') && (c < '0' || c > '9'); }, ' ');
+  return text | std::views::split(' ') | std::views::filter(std::ranges::size) |
+         std::ranges::to<std::vector<std::string>>();
 }
 
 Part part_named(std::string_view name) {

@@ -201,7 +201,7 @@ TYPED_TEST(Kernels, GradientsAndNormalisingMatchTheReference) {
   for (std::uint64_t seed = 0; seed < 30; ++seed) {
     SCOPED_TRACE(seed);
     Random random{seed};
-    const Tensor<T> images = normal<T>(any_image(4, random).times(2), random);
+    const Tensor<T> images = normal<T>(any_image(11, random).times(2), random);
     const Tensor<T> gradients = backend::reference::gradient<T>(images.batch());
     Tensor<T> units = images;
     map(units).colwise() /= (map(images).square().rowwise().sum() + 3).sqrt();

@@ -2,12 +2,24 @@
 
 namespace celm::backend::HWY_NAMESPACE {
 
+/// Each place takes the gradient `shift` places on, if that is stronger than its own.
+template <class T>
+void keep_stronger(T* across, T* down, T* strength, Index length, Index shift) {
+  for (Index i = 0; i < length - shift; i += lanes<T>) {
+    const auto is_beaten = load(strength + i + shift) > load(strength + i);
+    for (T* const row : {across, down, strength})
+      store(hn::IfThenElse(is_beaten, load(row + i + shift), load(row + i)), row + i);
+  }
+}
+
+/// A pixel takes its strongest channel's. Vectors find the strongest of each run of a few channels.
 template <class T>
 void gradient(Batch<const T> in, Batch<T> out) {
   const Index channels = in.shape.channels();
   const Index length = in.shape.item_size();
   const Index height = in.shape.height();
-  auto rows = Tensor<T>::uninitialized({4, round_up(length + 2 * channels, lanes<T>)});
+  const Index run = std::min<Index>(channels, 4);
+  Tensor<T> rows(4, round_up(length + 2 * channels, lanes<T>) + lanes<T>);
   T* const extended = &rows(0, 0);  // a row with its end pixels repeated
   T* const across = &rows(1, 0);
   T* const down = &rows(2, 0);
@@ -31,19 +43,18 @@ void gradient(Batch<const T> in, Batch<T> out) {
         store(dy, down + i);
         store(hn::Sqrt(hn::MulAdd(dx, dx, dy * dy)), strength + i);
       }
-      with_small_constant(channels, [&](auto count) {
-        for (Index i = 0; i < length; i += count) {
-          Index best = i;
-          T most = strength[i];
-          for (Index c = 1; c < count; ++c) {  // by arithmetic, as a branch would be a toss-up
-            best += static_cast<Index>(strength[i + c] > most) * (i + c - best);
-            most = std::max(most, strength[i + c]);
-          }
-          *pixel++ = across[best];
-          *pixel++ = down[best];
-          *pixel++ = most;
+      if (run > 1) keep_stronger(across, down, strength, length, 1);
+      if (run > 2) keep_stronger(across, down, strength, length, run - 2);
+      for (Index i = 0; i < length; i += channels) {
+        Index best = i;
+        for (Index c = run; c < channels; c += run) {
+          const Index other = i + std::min(c, channels - run);
+          best = strength[other] > strength[best] ? other : best;
         }
-      });
+        *pixel++ = across[best];
+        *pixel++ = down[best];
+        *pixel++ = strength[best];
+      }
     }
   }
 }
