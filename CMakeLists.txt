@@ -1,8 +1,12 @@
 cmake_minimum_required(VERSION 4.4)
 project(celm VERSION 0.1.0 DESCRIPTION "Convolutional extreme learning machines" LANGUAGES CXX)
 
-if((CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16) OR
-   (CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 22))
+set(celm_least_GNU 16)
+set(celm_least_Clang 22)
+if(CMAKE_CROSSCOMPILING)  # packaged cross compilers lag behind
+  set(celm_least_GNU 15)
+endif()
+if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS "${celm_least_${CMAKE_CXX_COMPILER_ID}}")
   message(FATAL_ERROR "celm needs GCC 16 or Clang 22, and ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}. "
                       "Name a newer one in CXX, and configure an empty build folder.")
 endif()
