@@ -35,13 +35,13 @@ OWN_MODELS = [
     Race("mnist", "fast", "cnn --epochs 1 --width 16"),
     Race("mnist", "auto", "cnn --epochs 2 --width 32"),
     Race("mnist", "auto --limit 1000"),
-    Race("mnist", "best"),
+    Race("mnist", "best", seeds=1),
     Race("fashion-mnist", "fast", "cnn --epochs 1 --width 16"),
     Race("fashion-mnist", "auto", "cnn --epochs 2 --width 32"),
-    Race("fashion-mnist", "best"),
+    Race("fashion-mnist", "best", seeds=1),
     Race("cifar-10", "fast", "cnn --epochs 1 --width 16 --flip"),
     Race("cifar-10", "auto", "cnn --epochs 3 --width 32 --flip"),
-    Race("cifar-10", "best"),
+    Race("cifar-10", "best", seeds=1),
     Race("norb-subset", "auto", "cnn --epochs 10 --width 32"),
 ]
 PUBLISHED_MODELS = [

@@ -12,6 +12,17 @@ void keep_stronger(T* across, T* down, T* strength, Index length, Index shift) {
   }
 }
 
+/// The start of the strongest of the runs that cover a pixel's channels.
+template <class T>
+Index strongest_run(const T* strength, Index channels, Index run) {
+  Index best = 0;
+  for (Index c = run; c < channels; c += run) {
+    const Index other = std::min(c, channels - run);
+    best = strength[other] > strength[best] ? other : best;
+  }
+  return best;
+}
+
 /// A pixel takes its strongest channel's. Vectors find the strongest of each run of a few channels.
 template <class T>
 void gradient(Batch<const T> in, Batch<T> out) {
@@ -46,11 +57,7 @@ void gradient(Batch<const T> in, Batch<T> out) {
       if (run > 1) keep_stronger(across, down, strength, length, 1);
       if (run > 2) keep_stronger(across, down, strength, length, run - 2);
       for (Index i = 0; i < length; i += channels) {
-        Index best = i;
-        for (Index c = run; c < channels; c += run) {
-          const Index other = i + std::min(c, channels - run);
-          best = strength[other] > strength[best] ? other : best;
-        }
+        const Index best = i + strongest_run(strength + i, channels, run);
         *pixel++ = across[best];
         *pixel++ = down[best];
         *pixel++ = strength[best];
