@@ -21,7 +21,9 @@ def main() -> None:
 
     network = timm.create_model(f"hf-hub:{args.name}", pretrained=True, num_classes=0).eval()
     config = timm.data.resolve_model_data_config(network)
-    graph = torch.onnx.export(network, (torch.zeros(1, *config["input_size"]),), dynamo=True).model_proto
+    blank = torch.zeros(1, *config["input_size"])
+    # The optimiser of onnxscript 0.5.6 changes a ResNet's outputs, and ONNX Runtime has its own.
+    graph = torch.onnx.export(network, (blank,), dynamo=True, optimize=False).model_proto
     onnx.helper.set_model_props(graph, {key: str(config[key]) for key in ("mean", "std", "interpolation")})
     onnx.save(graph, args.output)
 
