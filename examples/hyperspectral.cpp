@@ -32,8 +32,8 @@ class Figures {
 
   std::string text() const {
     if (draws_ == 0) return "no pixels are left to score";
-    return std::format("OA {:.2f}%, AA {:.2f}%, kappa {:.3f}, in {:.2f} s", 100 * means_[0], 100 * means_[1],
-                       means_[2], means_[3]);
+    return std::format("OA {}, AA {}, kappa {:.3f}, in {:.2f} s", celm::format_percent(means_[0]),
+                       celm::format_percent(means_[1]), means_[2], means_[3]);
   }
 
  private:

@@ -59,8 +59,8 @@ int main(int argc, char** argv) try {
               << '\n';
   } else {
     std::cout << report
-              << std::format("mean IoU {:.3}, and {:.2f}% of the pixels right\n", result.mean_iou(),
-                             100 * result.accuracy());
+              << std::format("mean IoU {:.3}, and {} of the pixels right\n", result.mean_iou(),
+                             celm::format_percent(result.accuracy()));
   }
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
