@@ -29,32 +29,46 @@ MatrixView<T> sliver_in(T* buffer, Index pixels, Index channels_left) {
   return {buffer, pixels, channels, round_up(channels, lanes<T>)};
 }
 
+// Fewer values than a vector has. Before AVX-512, masked moves may be slow or fault, so these go half by half.
+template <class Tag>
+HWY_INLINE hn::Vec<Tag> load_part(Tag whole, const hn::TFromD<Tag>* from, Index count) {
+#if HWY_TARGET == HWY_AVX3
+  return hn::MaskedLoad(hn::FirstN(whole, count), whole, from);
+#else
+  if constexpr (constexpr Index middle = hn::MaxLanes(Tag{}) / 2; middle > 0) {
+    constexpr hn::Half<Tag> half;
+    if (count < middle) return hn::Combine(whole, hn::Zero(half), load_part(half, from, count));
+    return hn::Combine(whole, load_part(half, from + middle, count - middle), hn::LoadU(half, from));
+  }
+  return hn::Zero(whole);
+#endif
+}
+
+template <class Tag>
+HWY_INLINE void store_part(Tag /*whole*/, hn::Vec<Tag> vector, hn::TFromD<Tag>* to, Index count) {
+#if HWY_TARGET == HWY_AVX3
+  hn::BlendedStore(vector, hn::FirstN(Tag{}, count), Tag{}, to);
+#else
+  if constexpr (constexpr Index middle = hn::MaxLanes(Tag{}) / 2; middle > 0) {
+    constexpr hn::Half<Tag> half;
+    if (count < middle) return store_part(half, hn::LowerHalf(half, vector), to, count);
+    hn::StoreU(hn::LowerHalf(half, vector), half, to);
+    store_part(half, hn::UpperHalf(half, vector), to + middle, count - middle);
+  }
+#endif
+}
+
 /// Loads up to `count` values and fills the other lanes with zeros.
 template <class T>
 HWY_INLINE Vector<T> load(const T* from, Index count = lanes<T>) {
-  if (HWY_LIKELY(count >= lanes<T>)) return hn::LoadU(tag<T>, from);
-
-#if HWY_TARGET == HWY_AVX3
-  return hn::MaskedLoad(hn::FirstN(tag<T>, count), tag<T>, from);
-#else
-  std::array<T, lanes<T>> padded{};
-  for (Index i = 0; i < count; ++i) padded[i] = from[i];
-  return hn::LoadU(tag<T>, padded.data());
-#endif
+  return HWY_LIKELY(count >= lanes<T>) ? hn::LoadU(tag<T>, from) : load_part(tag<T>, from, count);
 }
 
 /// Stores up to `count` lanes.
 template <class T>
 HWY_INLINE void store(Vector<T> vector, T* to, Index count = lanes<T>) {
   if (HWY_LIKELY(count >= lanes<T>)) return hn::StoreU(vector, tag<T>, to);
-
-#if HWY_TARGET == HWY_AVX3
-  hn::BlendedStore(vector, hn::FirstN(tag<T>, count), tag<T>, to);
-#else
-  std::array<T, lanes<T>> all;
-  hn::StoreU(vector, tag<T>, all.data());
-  for (Index i = 0; i < count; ++i) to[i] = all[i];
-#endif
+  store_part(tag<T>, vector, to, count);
 }
 
 template <class T>
