@@ -41,13 +41,18 @@ Dataset Dataset::named(Source samples, const std::vector<std::string>& names) {
   };
   std::unordered_map<std::string_view, Index> places;
   Dataset data{.samples = std::move(samples)};
+  std::vector<Index> labels;  // in the order of first sight, until the classes are sorted
+  labels.reserve(names.size());
   for (const std::string& name : names) {
-    if (places.try_emplace(name).second) data.classes.push_back(name);
+    const auto [place, is_new] = places.try_emplace(name, std::ssize(places));
+    if (is_new) data.classes.push_back(name);
+    labels.push_back(place->second);
   }
   std::ranges::sort(data.classes, {}, key);
-  for (Index k = 0; k < std::ssize(data.classes); ++k) places.at(data.classes[k]) = k;
-  data.labels.edit().reserve(names.size());
-  for (const std::string& name : names) data.labels.push_back(places.at(name));
+  std::vector<Index> ranks(places.size());
+  for (Index k = 0; k < std::ssize(data.classes); ++k) ranks[places.at(data.classes[k])] = k;
+  for (Index& label : labels) label = ranks[label];
+  data.labels = std::move(labels);
   data.validate();
   return data;
 }
