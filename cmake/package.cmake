@@ -7,6 +7,9 @@ install(EXPORT celm NAMESPACE celm:: FILE targets.cmake DESTINATION ${package_fo
 if(CELM_BUILD_COMMAND)
   set_target_properties(celm_command PROPERTIES INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")
   install(TARGETS celm_command)
+  if(NOT BUILD_SHARED_LIBS AND LINUX)  # so that it runs where the system's libstdc++ is older than the compiler's
+    target_link_options(celm_command PRIVATE "$<$<CONFIG:Release>:-static-libstdc++;-static-libgcc;LINKER:--exclude-libs,libstdc++.a>")
+  endif()
 endif()
 
 write_basic_package_version_file(celm-config-version.cmake COMPATIBILITY SameMinorVersion)
