@@ -48,16 +48,16 @@ TEST(Update, WithFixedLayersEqualsOneFitThroughFilesAndNewClasses) {
 TEST(Update, LearnedLayersGrowFromTwoClassesToAll) {
   const Dataset data = patterns(100, 20, 1, 0.4);
   const Auto architecture{.filters = 4};
+  std::vector<Index> order = first_indices(100);  // as the updates bring them: another would act as another seed
+  const auto rest = std::ranges::stable_partition(order, [&](Index i) { return data.labels[i] < 2; });
   Classifier fresh{architecture};
-  fresh.fit(data);
+  fresh.fit(data.subset(order));
   Classifier model{architecture};
   model.partial_fit(some_of(data, 0, 100, 2));
-  std::vector<Index> rest = first_indices(100);
-  std::erase_if(rest, [&](Index i) { return data.labels[i] < 2; });
-  (model = reloaded(model)).partial_fit(data.subset(rest));
+  (model = reloaded(model)).partial_fit(data.subset({std::from_range, rest}));
   const Dataset test = patterns(600, 20, 2, 0.4);
   EXPECT_GT(evaluate(fresh, test).accuracy(), 0.8);
-  EXPECT_NEAR(evaluate(model, test).accuracy(), evaluate(fresh, test).accuracy(), 0.02);
+  EXPECT_LT(error(model.scores(test.samples), fresh.scores(test.samples)), 1e-4);
 }
 
 TEST(Update, LearnedLayersAreKeptUntilTheDataHasGrownByAQuarter) {
